@@ -1,0 +1,16 @@
+"""The project's own error, and the wording of the commonest one."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class MovierevError(Exception):
+    """A fault that the user can mend. Its message names the cause and the cure."""
+
+
+def unknown_name(kind: str, name: str, known: Iterable[str]) -> MovierevError:
+    """The error for a name that is not among `known`, with the nearest one suggested."""
+    choices = list(known)
+    nearest = get_close_matches(name.lower(), choices, n=1)
+    hint = f" Did you mean {nearest[0]}?" if nearest else ""
+    return MovierevError(f"Unknown {kind} {name!r}.{hint} Choose from: {', '.join(choices)}.")
