@@ -1,0 +1,87 @@
+"""What a model is, and the small pieces that every family uses."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from movierev.errors import MovierevError
+
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+Integers = NDArray[np.integer]
+
+
+class Fitted(Protocol):
+    """What a model has learned."""
+
+    def probability(self, differences: Floats) -> Floats:
+        """For each row of cue differences, the model's probability that the first item wins."""
+        ...
+
+
+@dataclass(frozen=True)
+class Model:
+    """A model of paired comparison."""
+
+    name: str
+    fit: Callable[..., Fitted]
+    """Called as `fit(differences, first_wins, rng, **settings)`; differences are pairs x cues."""
+    draws: bool = False
+    """It chooses at random with its probability, where other models take the likelier item."""
+    ignores_cues: bool = False
+    quadratic_cost: bool = False
+    """Its time grows as training pairs times test pairs."""
+
+
+@dataclass(frozen=True)
+class Constant:
+    """The same probability for every pair."""
+
+    share: float
+
+    def probability(self, differences: Floats) -> Floats:
+        return np.full(len(differences), self.share)
+
+
+def one_class(first_wins: Flags) -> bool:
+    """Whether all pairs have the same label."""
+    return np.count_nonzero(first_wins) in (0, len(first_wins))
+
+
+def verdict(evidence: Floats, tolerance: float | Floats = 0.0) -> Floats:
+    """1 where the evidence favours the first item, 0 the second, and 0.5 within `tolerance`."""
+    return 0.5 + 0.5 * np.sign(evidence) * (np.abs(evidence) > tolerance)
+
+
+def sigmoid(log_odds: Floats) -> Floats:
+    """The probability for these log odds, without overflow."""
+    return 1 / (1 + np.exp(np.minimum(-log_odds, 700.0)))
+
+
+class SettingError(MovierevError, ValueError):
+    """A setting outside its range. Also a ValueError, which scikit-learn's users expect."""
+
+
+def whole_number(name: str, value: object, *, least: int) -> int:
+    """`value` as a plain int, so that a kernel always meets the type it was compiled for."""
+    if isinstance(value, bool) or not isinstance(value, int | Integral) or int(value) < least:
+        raise SettingError(f"{name} must be a whole number of {least} or more, not {value!r}.")
+    if int(value) >= 2**31:
+        raise SettingError(f"{name} must be below {2**31}, not {value!r}.")
+    return int(value)
+
+
+def real_number(name: str, value: object, *, zero: bool = False, below: float = math.inf) -> float:
+    """`value` as a plain float above 0 (or 0 itself, if `zero`) and under `below`."""
+    if isinstance(value, float | Real) and not isinstance(value, bool):
+        number = float(value)
+        if 0 < number < below or (zero and number == 0):
+            return number
+    lower = "of 0 or more" if zero else "above 0"
+    upper = f" and below {below:g}" if below < math.inf else ""
+    raise SettingError(f"{name} must be a finite number {lower}{upper}, not {value!r}.")

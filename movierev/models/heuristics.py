@@ -1,0 +1,101 @@
+"""Guessers and simple heuristics."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from movierev.models.base import Constant, Flags, Floats, Integers, verdict
+
+
+@dataclass(frozen=True)
+class RandomCue:
+    """Asks one cue, drawn for each pair; the higher value wins."""
+
+    def probability(self, differences: Floats) -> Floats:
+        return 0.5 + 0.5 * np.sign(differences).sum(axis=1) / differences.shape[1]
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Adds up the weighted differences."""
+
+    weights: Floats
+
+    def probability(self, differences: Floats) -> Floats:
+        # Terms that cancel on paper must tie, in whatever order they are added.
+        rounding = 1e-12 * (np.abs(differences) @ np.abs(self.weights))
+        return verdict(differences @ self.weights, rounding)
+
+
+@dataclass(frozen=True)
+class Minimalist:
+    """Asks the cues in an order drawn for each pair; the first that differs decides."""
+
+    directions: Floats
+    """1 where more of the cue wins, -1 where less does, 0 for a cue that is not used."""
+
+    def probability(self, differences: Floats) -> Floats:
+        # Each cue that differs is equally likely to be asked first.
+        votes = np.sign(differences) * self.directions
+        return 0.5 + 0.5 * votes.sum(axis=1) / np.maximum(np.abs(votes).sum(axis=1), 1)
+
+
+@dataclass(frozen=True)
+class Lexicographic:
+    """Asks the cues in a fixed order; the first that differs decides."""
+
+    order: Integers
+    directions: Floats
+    """1 where more of the cue wins, -1 where less does, 0 for a cue that is not used."""
+    validities: Floats
+    """Of each cue in its learned direction, so from 0.5 to 1."""
+
+    def probability(self, differences: Floats) -> Floats:
+        votes = (np.sign(differences) * self.directions)[:, self.order]
+        deciding = (votes != 0).argmax(axis=1)
+        return 0.5 + 0.5 * votes[np.arange(len(votes)), deciding]
+
+
+def directions_and_validities(differences: Floats, first_wins: Flags) -> tuple[Floats, Floats]:
+    """Each cue's better direction, and its share of right answers among the pairs it tells apart.
+
+    A cue that is right as often as wrong, or never differs, has direction 0 and validity 0.5.
+    """
+    signs = np.sign(differences)
+    right_less_wrong = (2.0 * first_wins - 1) @ signs
+    answers = np.maximum(np.abs(signs).sum(axis=0), 1)
+    return np.sign(right_less_wrong), 0.5 + 0.5 * np.abs(right_less_wrong) / answers
+
+
+def fit_coin_flip(differences: Floats, first_wins: Flags, rng: Generator) -> Constant:
+    """Half and half, whatever the training pairs say."""
+    return Constant(0.5)
+
+
+def fit_share_of_wins(differences: Floats, first_wins: Flags, rng: Generator) -> Constant:
+    """The training share of wins: the biased coin draws with it, response bias rounds it."""
+    return Constant(int(np.count_nonzero(first_wins)) / len(first_wins))
+
+
+def fit_random_cue(differences: Floats, first_wins: Flags, rng: Generator) -> RandomCue:
+    """Learns nothing."""
+    return RandomCue()
+
+
+def fit_tallying(differences: Floats, first_wins: Flags, rng: Generator) -> Tally:
+    """Weights each cue by one over its root mean square, or the largest unit would decide."""
+    size = np.hypot.reduce(differences, axis=0, initial=0.0) / np.sqrt(len(differences))
+    return Tally(np.divide(1, size, out=np.zeros_like(size), where=size > 0))
+
+
+def fit_minimalist(differences: Floats, first_wins: Flags, rng: Generator) -> Minimalist:
+    """Learns each cue's direction and nothing else."""
+    directions, _ = directions_and_validities(differences, first_wins)
+    return Minimalist(directions)
+
+
+def fit_take_the_best(differences: Floats, first_wins: Flags, rng: Generator) -> Lexicographic:
+    """Orders the cues by validity; of two equally valid cues, the earlier comes first."""
+    directions, validities = directions_and_validities(differences, first_wins)
+    return Lexicographic(np.argsort(-validities, kind="stable"), directions, validities)

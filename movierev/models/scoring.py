@@ -1,0 +1,85 @@
+"""From training pairs to choices: the one path that every analysis takes through a model."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import ArrayLike
+
+from movierev.errors import MovierevError
+from movierev.models.base import Flags, Floats, Model, verdict
+from movierev.progress import Progress, silent
+from movierev.seeds import random_stream
+
+_TIE = 1e-12  # a probability this near one half is a tie that rounding has disturbed
+
+
+def predict_choices(
+    model: Model,
+    train_differences: ArrayLike,
+    train_first_wins: ArrayLike,
+    test_differences: ArrayLike,
+    rng: Generator,
+    *,
+    sample: bool = True,
+) -> Floats:
+    """Fit `model` and give its choice for each test pair: 1 for the first item, 0 for the second.
+
+    With `sample=False`, give the probability of choosing the first, so that a guess counts half.
+    Differences are pairs x cues, first item minus second.
+    """
+    try:
+        train, test = as_differences(train_differences), as_differences(test_differences)
+        first_wins = _as_labels(train_first_wins, len(train))
+        if train.shape[1] != test.shape[1]:
+            raise ValueError(f"{train.shape[1]} cues in training, but {test.shape[1]} in the test")
+        probability = model.fit(train, first_wins, rng).probability(test)
+        if probability.shape != (len(test),) or not np.isfinite(probability).all():
+            raise ArithmeticError("it did not give a finite probability for every pair")
+    except Exception as error:
+        cause = str(error).rstrip(".") or type(error).__name__
+        raise MovierevError(f"The model {model.name} failed: {cause}.") from error
+    chance = choice_probability(model, probability)
+    return sample_choices(chance, rng) if sample else chance
+
+
+def choice_probability(model: Model, probability: Floats) -> Floats:
+    """How likely the model is to choose the first item, given its probability that it wins."""
+    return probability if model.draws else verdict(probability - 0.5, _TIE)
+
+
+def sample_choices(chance: Floats, rng: Generator) -> Floats:
+    """1 with each given probability, otherwise 0."""
+    return (rng.random(len(chance)) < chance).astype(float)
+
+
+def as_differences(values: ArrayLike) -> Floats:
+    """Finite pairs x cues in the one memory layout that the kernels are compiled for."""
+    differences = np.ascontiguousarray(values, dtype=np.float64)
+    if differences.ndim != 2 or differences.shape[1] == 0:
+        raise ValueError(f"differences must be pairs x cues, not of shape {differences.shape}")
+    if not np.isfinite(differences).all():
+        raise ValueError("a cue difference is missing or infinite")
+    return differences if differences.flags.writeable else differences.copy()
+
+
+def compile_models(models: Iterable[Model], progress: Progress = silent) -> None:
+    """Compile the models' kernels, or load them from disk, before any worker needs them."""
+    models = tuple(models)
+    rng = random_stream(0, "compile")
+    differences, first_wins = rng.normal(size=(100, 4)), np.arange(100) % 2 == 0
+    for done, model in enumerate(models):
+        progress("Preparing models", done, len(models))
+        predict_choices(model, differences, first_wins, differences, rng)
+    progress("Preparing models", len(models), len(models))
+
+
+def _as_labels(values: ArrayLike, pairs: int) -> Flags:
+    labels = np.asarray(values)
+    if pairs == 0:
+        raise ValueError("there are no training pairs")
+    if labels.shape != (pairs,):
+        raise ValueError(f"{pairs} training pairs, but labels of shape {labels.shape}")
+    if labels.dtype != bool and not ((labels == 0) | (labels == 1)).all():
+        raise ValueError("labels must be true or false, or 1 or 0")
+    return labels.astype(bool)
