@@ -1,0 +1,38 @@
+"""Film data and 21 choice models for the flexibility-performance trade-off.
+
+The names below are imported on first use, because pandas and numba take seconds to load.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from movierev.analysis.evaluation import evaluate as evaluate
+    from movierev.analysis.films import pairs as pairs
+    from movierev.analysis.measurement import measure_flexibility as measure_flexibility
+    from movierev.errors import MovierevError as MovierevError
+    from movierev.loading import ingest as ingest
+    from movierev.models import get_model as get_model
+    from movierev.store.query import sql as sql
+
+_MODULES = {
+    "MovierevError": "errors",
+    "evaluate": "analysis.evaluation",
+    "get_model": "models",
+    "ingest": "loading",
+    "measure_flexibility": "analysis.measurement",
+    "pairs": "analysis.films",
+    "sql": "store.query",
+}
+
+__all__ = sorted(_MODULES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

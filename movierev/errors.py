@@ -14,3 +14,9 @@ def unknown_name(kind: str, name: str, known: Iterable[str]) -> MovierevError:
     nearest = get_close_matches(name.lower(), choices, n=1)
     hint = f" Did you mean {nearest[0]}?" if nearest else ""
     return MovierevError(f"Unknown {kind} {name!r}.{hint} Choose from: {', '.join(choices)}.")
+
+
+def require_between(option: str, value: float, lowest: float, highest: float) -> None:
+    """Refuse a setting outside its range."""
+    if not lowest <= value <= highest:
+        raise MovierevError(f"{option} must be from {lowest:,} to {highest:,}, not {value}.")

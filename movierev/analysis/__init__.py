@@ -1,0 +1,1 @@
+"""Scoring, the trade-off regression, resampling, and each experiment."""

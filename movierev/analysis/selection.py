@@ -1,0 +1,216 @@
+"""Choose the years, criterion, films and cues of a run from what the warehouse holds."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import pandas as pd
+
+from movierev.analysis.settings import Settings
+from movierev.errors import MovierevError
+from movierev.pairing import count_pairs
+from movierev.store.reading import FilmData
+from movierev.years import format_years
+
+# The paper's four cues, in its order, each with the stand-ins that may take its place.
+PAPER_CUES = {
+    "budget": (),
+    "search_hits": ("critic_reviews",),
+    "imdb_score": (),
+    "facebook_likes": ("imdb_votes",),
+}
+WELL_COVERED = 0.9
+USABLE = 0.5
+GROSSES = ("gross_domestic", "gross_worldwide")
+
+
+class TooFewFilmsError(MovierevError):
+    """A year lacks the films that the run needs."""
+
+    def __init__(self, message: str, year: int) -> None:
+        super().__init__(message)
+        self.year = year
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The films of a run.
+
+    Attributes:
+        settings: With nothing left to choose.
+        films: Each year's top films in order of rank, with the criterion and the cues.
+        provenance: `known` (films that could be ranked, by year), `origin` (each variable's
+            collections), `stand_ins`, `notes`, and the `collections` and `decisions` seen.
+    """
+
+    settings: Settings
+    films: pd.DataFrame
+    provenance: dict[str, Any]
+
+    @property
+    def cues(self) -> list[str]:
+        return list(self.settings.cues or ())
+
+    @property
+    def criterion(self) -> str:
+        return str(self.settings.criterion)
+
+    @property
+    def test_years(self) -> list[int]:
+        return list(self.settings.test_years or ())
+
+    @property
+    def complete(self) -> pd.DataFrame:
+        """The films that can be paired."""
+        return self.films.dropna(subset=self.cues)
+
+    @property
+    def omitted(self) -> pd.DataFrame:
+        """The films with an unknown cue, the highest-ranked first."""
+        return self.films.drop(self.complete.index).sort_values(["rank", "year"])
+
+
+def select_films(data: FilmData, settings: Settings) -> Selection:
+    gross = _gross_that_covers(data, settings)
+    criterion = settings.criterion or gross
+    ranking = settings.ranking or (criterion if criterion in GROSSES else gross)
+    if criterion in (settings.cues or ()):
+        raise MovierevError(f"{criterion} is the criterion, so it cannot be a cue. Change --cues.")
+
+    years = _years(data.counts(criterion), criterion, settings)
+    every_film, origin = data.films(years)
+    rankable = every_film.dropna(subset=[criterion, ranking])
+    ordered = rankable.sort_values(["year", ranking, "imdb_id"], ascending=[True, False, True])
+    top = ordered.assign(rank=ordered.groupby("year").cumcount() + 1).query(
+        f"rank <= {settings.top}"
+    )
+
+    cues, stand_ins, notes = list(settings.cues or ()), dict[str, str](), list[str]()
+    if not cues:
+        cues, stand_ins, notes = _default_cues(top, criterion)
+    test_years = _enough_pairs(top, years, criterion, cues, settings)
+    following = range(settings.train_year + 1, settings.train_year + 11)
+    if settings.test_years is None and (lacking := set(following) - set(test_years)):
+        notes.append(f"Too few films to test on in {format_years(lacking)}.")
+
+    used = [settings.train_year, *test_years]
+    columns = ["year", "rank", "imdb_id", "title", criterion, *cues]
+    return Selection(
+        replace(
+            settings, test_years=test_years, criterion=criterion, ranking=ranking, cues=tuple(cues)
+        ),
+        top.loc[top["year"].isin(used), columns].reset_index(drop=True),
+        {
+            "known": [int((rankable["year"] == year).sum()) for year in used],
+            "origin": {name: origin.get(name, []) for name in (criterion, *cues)},
+            "stand_ins": stand_ins,
+            "notes": notes,
+            **data.seen(),
+        },
+    )
+
+
+def _gross_that_covers(data: FilmData, settings: Settings) -> str:
+    domestic, worldwide = (data.counts(gross) for gross in GROSSES)
+
+    def covered(year: int) -> bool:
+        wanted = min(worldwide.get(year, 0), settings.top)
+        return domestic.get(year, 0) >= WELL_COVERED * wanted
+
+    later = [year for year in worldwide if 0 < year - settings.train_year <= 10]
+    if settings.test_years:
+        tests_covered = all(map(covered, settings.test_years))
+    else:
+        tests_covered = not later or any(map(covered, later))
+    return GROSSES[0] if covered(settings.train_year) and tests_covered else GROSSES[1]
+
+
+def _years(counts: dict[int, int], criterion: str, settings: Settings) -> list[int]:
+    """The training year, then the test years."""
+    for year in (settings.train_year, *(settings.test_years or ())):
+        if year not in counts:
+            held = f"It is known for {format_years(counts)}. " if counts else ""
+            raise TooFewFilmsError(
+                f"No film of {year} has a known {criterion}. {held}Choose another year, or add "
+                "data with `movierev ingest`.",
+                year,
+            )
+    # A few stray films, such as an import brings, do not make a year's top list.
+    needed = USABLE * min(counts[settings.train_year], settings.top)
+    following = range(settings.train_year + 1, settings.train_year + 11)
+    default = [year for year in following if counts.get(year, 0) >= needed]
+    return [settings.train_year, *(settings.test_years or default)]
+
+
+def _default_cues(top: pd.DataFrame, criterion: str) -> tuple[list[str], dict[str, str], list[str]]:
+    coverage = top.notna().groupby(top["year"]).mean()
+    cues, stand_ins, notes, forceable = [], {}, [], {}
+    for own, substitutes in PAPER_CUES.items():
+        if own == criterion:
+            continue
+        usable = [
+            cue
+            for cue in (*substitutes, own)
+            if cue != criterion and coverage[cue].median() >= USABLE
+        ]
+        if coverage[own].min() >= WELL_COVERED or usable[:1] == [own]:
+            cues.append(own)
+        elif usable:
+            cues.append(usable[0])
+            stand_ins[usable[0]] = own
+            if coverage[own].max() > 0:
+                forceable[usable[0]] = own
+        else:
+            notes.append(f"{own} is left out: too few of these films have it or a stand-in.")
+    for stand_in, own in forceable.items():
+        forced = ",".join(own if cue == stand_in else cue for cue in cues)
+        notes.append(
+            f"{own} covers only {coverage[own].min():.0%} of the films of {coverage[own].idxmin()}"
+            f" ({WELL_COVERED:.0%} of every year is needed). To use it anyway: --cues {forced}"
+        )
+    if not cues:
+        raise TooFewFilmsError(
+            "None of the paper's cues is known for half of these films. Name others with --cues, "
+            "or add data with `movierev ingest`.",
+            int(top["year"].min()) if len(top) else 0,
+        )
+    return cues, stand_ins, notes
+
+
+def _enough_pairs(
+    top: pd.DataFrame, years: list[int], criterion: str, cues: list[str], settings: Settings
+) -> tuple[int, ...]:
+    """The test years that can supply their pairs. A year that the user named must."""
+    test_years = []
+    for year in years:
+        films = top[top["year"] == year]
+        training = year == settings.train_year
+        wanted = settings.train_pairs if training else settings.test_pairs
+        available = count_pairs(films.dropna(subset=cues)[criterion].to_numpy())
+        if available < wanted and (training or settings.test_years):
+            option = "--train-pairs" if training else "--test-pairs"
+            raise TooFewFilmsError(_shortage(films, cues, year, available, wanted, option), year)
+        if available >= wanted and not training:
+            test_years.append(year)
+    if not test_years:
+        raise MovierevError(
+            f"None of the ten years after {settings.train_year} has the films for "
+            f"{settings.test_pairs} test pairs. Name other years with --test-years, lower "
+            "--test-pairs, or train on an earlier year."
+        )
+    return tuple(test_years)
+
+
+def _shortage(
+    films: pd.DataFrame, cues: list[str], year: int, available: int, wanted: int, option: str
+) -> str:
+    known = films[cues].count()
+    if len(films) and known.min() == 0:
+        return (
+            f"None of the top films of {year} has {known.idxmin()}. Choose other --cues, or add "
+            "it with `movierev ingest`."
+        )
+    return (
+        f"Only {len(films.dropna(subset=cues))} of the top {len(films)} films of {year} have every "
+        f"cue. They give {available:,} pairs, and {wanted:,} are needed. Lower {option}, raise "
+        "--top, or choose other --cues."
+    )

@@ -1,0 +1,64 @@
+"""The `movierev` command. Each command imports its library call late, to start quickly."""
+
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from movierev.cells import printable
+from movierev.cli import analyses, data
+from movierev.cli.output import show_notes
+from movierev.errors import MovierevError
+
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            with show_notes():
+                return super().invoke(ctx)
+        except MovierevError as error:
+            message = "\n".join(map(printable, str(error).split("\n")))
+            typer.echo(f"Error: {message}", err=True)
+            raise typer.Exit(1) from None
+
+
+app = typer.Typer(
+    cls=_Commands,
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"movierev {version('movierev')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _movierev(
+    context: typer.Context,
+    home: Annotated[str | None, typer.Option(metavar="DIR", help="As after a command.")] = None,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Film data and 21 choice models: does more flexibility stop paying?
+
+    Start with `movierev evaluate --train-year 2000`.
+    """
+    if home and context.invoked_subcommand:
+        context.default_map = {context.invoked_subcommand: {"home": home}}
+
+
+for _command in (data.ingest, data.sql, analyses.pairs, analyses.flexibility, analyses.evaluate):
+    app.command()(_command)
+
+
+def main() -> None:
+    app(prog_name="movierev")

@@ -1,0 +1,54 @@
+"""Options that mean the same in every command that has them."""
+
+from enum import StrEnum
+from typing import Annotated, Any
+
+import typer
+
+
+class Format(StrEnum):
+    table = "table"
+    csv = "csv"
+    json = "json"
+
+
+def option(help: str, metavar: str | None = None, *names: str) -> Any:
+    return typer.Option(*names, help=help, metavar=metavar)
+
+
+Home = Annotated[
+    str | None,
+    option("Folder of your data. [default: MOVIEREV_HOME, or the current folder]", "DIR"),
+]
+Output = Annotated[Format, option("How to print the result.", None, "--format")]
+Seed = Annotated[int, option("Seed of every random choice.")]
+Jobs = Annotated[int | None, option("Cores to use; never changes a result. [default: all]")]
+Models = Annotated[
+    str | None, option("Models, separated by commas. [default: the paper's 21]", "NAMES")
+]
+Replications = Annotated[int, option("Replications of the flexibility simulation.")]
+
+TrainYear = Annotated[int, option("Year of the training pairs.", "YEAR")]
+TestYears = Annotated[
+    str | None, option("Years of the test pairs, as 2001-2010. [default: the next ten]", "YEARS")
+]
+TrainPairs = Annotated[int, option("Pairs to train on.")]
+TestPairs = Annotated[int, option("Pairs from each test year.")]
+Top = Annotated[int, option("Films taken from each year.")]
+Ranking = Annotated[
+    str | None,
+    option("What picks them: gross, votes, score or any variable. [default: gross]", "NAME"),
+]
+Criterion = Annotated[
+    str | None,
+    option("What to predict: domestic, worldwide or any variable. [default: a gross]", "NAME"),
+]
+Cues = Annotated[
+    str | None,
+    option("Cues, separated by commas. [default: the paper's four, or their stand-ins]", "NAMES"),
+]
+Log = Annotated[bool, option("Use log(1 + cue).", None, "--log")]
+Draws = Annotated[int, option("Further draws of the pairs, for the spread.")]
+Ranks = Annotated[
+    str, option("Flexibility as measured, or from the paper without simulating.", "measured|paper")
+]

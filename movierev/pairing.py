@@ -1,0 +1,62 @@
+"""Items in, pairs out. An item is a row of cues with a value on the criterion."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from movierev.errors import MovierevError
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """Pairs of items, as two arrays of row numbers."""
+
+    cues: NDArray[np.float64]
+    criterion: NDArray[np.float64]
+    first: NDArray[np.int64]
+    second: NDArray[np.int64]
+
+    def __len__(self) -> int:
+        return len(self.first)
+
+    @property
+    def differences(self) -> NDArray[np.float64]:
+        return self.cues[self.first] - self.cues[self.second]
+
+    @property
+    def first_wins(self) -> NDArray[np.bool_]:
+        return self.criterion[self.first] > self.criterion[self.second]
+
+
+def count_pairs(criterion: NDArray[np.float64]) -> int:
+    """How many distinct pairs differ on the criterion."""
+    ascending = np.sort(criterion)
+    return int(np.searchsorted(ascending, ascending).sum())
+
+
+def draw_pairs(
+    cues: NDArray[np.float64], criterion: NDArray[np.float64], count: int, rng: np.random.Generator
+) -> Pairs:
+    """Distinct untied pairs, all equally likely, in random order within the pair.
+
+    Pairs are numbered rather than listed, so the cost follows the items and `count`.
+    """
+    order = np.argsort(criterion, kind="stable")
+    beaten = np.searchsorted(criterion[order], criterion[order])
+    available = int(beaten.sum())
+    if count > available:
+        raise MovierevError(
+            f"{len(criterion)} items give only {available} untied pairs, and {count} are needed."
+        )
+    numbers = rng.choice(available, count, replace=False)
+    ends = np.cumsum(beaten)
+    place = np.searchsorted(ends, numbers, side="right")
+    winner, loser = order[place], order[numbers - (ends - beaten)[place]]
+    winner_first = rng.random(count) < 0.5
+    return Pairs(
+        cues,
+        criterion,
+        np.where(winner_first, winner, loser),
+        np.where(winner_first, loser, winner),
+    )

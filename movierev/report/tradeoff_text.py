@@ -1,0 +1,62 @@
+"""The trade-off statistics as a table, with the paper's figures beside them."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+from movierev.analysis.spread import Tradeoff
+from movierev.report.text import number, span
+
+_LABELS = {
+    "r": "r",
+    "r_cue_users": "r, cue users only",
+    "aic_cubic_without_quadratic": "AIC cubic, no x^2",
+    "b0": "intercept (SE)",
+    "b1": "x (SE)",
+    "b2": "x^2 (SE)",
+    "b3": "x^3 (SE)",
+}
+
+
+def statistic_rows(tradeoff: Tradeoff, published: Mapping[str, float]) -> list[list[str]]:
+    """Label, own value, 5th to 95th percentile, share of draws, and the paper's value."""
+    own, spread = tradeoff.statistics, tradeoff.spread
+    winners = spread.filter(like="aic_").idxmin(axis=1)
+    rows = []
+    for name in own.index[~own.index.str.startswith("se")]:
+        spec, rough = (".1f", ".0f") if name.startswith("aic_") else (".2f", ".2f")
+        share = ""
+        if len(spread) and name.startswith("aic_"):
+            share = f"lowest {(winners == name).mean():.0%}"
+        elif len(spread) and name == "peak":
+            share = f"found {spread[name].notna().mean():.0%}"
+        rows.append(
+            [
+                _LABELS.get(name, name.replace("aic_", "AIC ")),
+                _value(own.to_dict(), name, spec) or ("no interior peak" if name == "peak" else ""),
+                span(spread[name].quantile(0.05), spread[name].quantile(0.95), rough),
+                share,
+                _value(published, name, spec),
+            ]
+        )
+    return rows
+
+
+def tradeoff_json(tradeoff: Tradeoff) -> dict[str, Any]:
+    spread, contrast = tradeoff.spread, tradeoff.contrast
+    return {
+        "statistics": tradeoff.statistics.to_dict(),
+        "low": spread.quantile(0.05).to_dict(),
+        "median": spread.median().to_dict(),
+        "high": spread.quantile(0.95).to_dict(),
+        "interior_peak_share": spread["peak"].notna().mean(),
+        "contrast": asdict(contrast) if contrast else None,
+        "shows_tradeoff": tradeoff.shows_tradeoff,
+    }
+
+
+def _value(figures: Mapping[Any, float], name: str, spec: str) -> str:
+    text = number(figures.get(name, math.nan), spec)
+    error = figures.get(f"se{name[1:]}") if name.startswith("b") else None
+    return text if error is None else f"{text} ({error:.2f})"

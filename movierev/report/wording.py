@@ -1,0 +1,91 @@
+"""Sentences made from results, shared by the terminal and the page."""
+
+import math
+
+from movierev.analysis.selection import GROSSES, Selection
+from movierev.analysis.spread import Tradeoff
+from movierev.report.text import listed
+from movierev.years import format_years
+
+SCALES = {"measured": "measured ranks", "paper": "the paper's ranks"}
+
+_RANKED_BY = {"gross_domestic": "US grosses", "gross_worldwide": "worldwide grosses"}
+
+
+def data_facts(selection: Selection) -> list[tuple[str, str]]:
+    """What a run used, as labels and sentences."""
+    settings, provenance = selection.settings, selection.provenance
+    ranking, known = str(settings.ranking), provenance["known"]
+    top = _RANKED_BY.get(ranking, f"on {ranking} (not the top-grossing)")
+    pool = f"{min(known):,} to {max(known):,}" if min(known) < max(known) else f"{known[0]:,}"
+    sizes = selection.complete.groupby("year").size()
+    facts = [
+        (
+            "Films",
+            f"Each year's {settings.top} highest {top}, among the {pool} films a year whose "
+            f"{'gross' if selection.criterion in GROSSES else selection.criterion} is known. "
+            f"{sizes.sum():,} of {len(selection.films):,} have every cue: "
+            + ", ".join(f"{year}\xa0({size})" for year, size in sizes.items())
+            + ".",
+        )
+    ]
+    if len(omitted := selection.omitted):
+        named = [f"{film.title} ({film.year}, #{film.rank})" for film in omitted[:3].itertuples()]
+        more = [f"{len(omitted) - 3:,} more"] if len(omitted) > 3 else []
+        facts.append(("Omitted", f"{listed(named + more)}, for an unknown cue."))
+    stand_ins = [f"{cue} stands in for {own}" for cue, own in provenance["stand_ins"].items()]
+    cues = f"{', '.join(selection.cues)}{' (as logarithms)' if settings.log else ''}"
+    facts += [
+        (
+            "Pairs",
+            f"{settings.train_pairs:,} from {settings.train_year} to train, "
+            f"{settings.test_pairs:,} from each of {format_years(selection.test_years)} to test; "
+            f"seed {settings.seed}.",
+        ),
+        ("Cues", f"{cues}, to predict {selection.criterion}." + _sentence(listed(stand_ins))),
+        ("Data", _origins(provenance["origin"])),
+    ]
+    return facts + [("Note", note) for note in provenance["notes"]]
+
+
+def verdict(tradeoff: Tradeoff) -> str:
+    """Whether flexibility stops paying. Only the direct contrast can say that it does."""
+    contrast = tradeoff.contrast
+    if contrast is None:
+        return "There is no evidence of a trade-off: the fitted curve has no interior peak."
+    count = len(contrast.most_flexible)
+    top = f"{count} most flexible models score" if count > 1 else "most flexible model scores"
+    sign = 1 if contrast.difference >= 0 else -1
+    low, high = sorted([100 * sign * contrast.low, 100 * sign * contrast.high])
+    comparison = (
+        f"the {top} {100 * abs(contrast.difference):.1f} points {'below' if sign > 0 else 'above'} the "
+        f"{len(contrast.near_peak)} nearest the fitted peak at {contrast.peak:.2f} "
+        f"(90% interval {low:.1f} to {high:.1f})"
+    )
+    if contrast.shows_tradeoff:
+        return f"There is a trade-off: {comparison}."
+    return f"There is no clear trade-off: {comparison}."
+
+
+def association(r: float, r_cue_users: float, scale: str) -> str:
+    if math.isnan(r):
+        return "All models do equally well."
+    without = f", and {r_cue_users:.2f} among the models that use the cues"
+    return (
+        f"On {SCALES[scale]}, flexibility and accuracy correlate at r = {r:.2f}"
+        f"{'' if math.isnan(r_cue_users) else without}."
+    )
+
+
+def _sentence(text: str) -> str:
+    return f" {text}." if text else ""
+
+
+def _origins(origin: dict[str, list[str]]) -> str:
+    by_collections: dict[str, list[str]] = {}
+    for variable, collections in origin.items():
+        more = [f"{len(collections) - 3} more"] if len(collections) > 3 else []
+        by_collections.setdefault(", ".join(collections[:3] + more), []).append(variable)
+    return (
+        "; ".join(f"{listed(names)} from {where}" for where, names in by_collections.items()) + "."
+    )

@@ -1,0 +1,46 @@
+"""What parsers hand to the store."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+TITLE = "title"
+"""The variable of a record that only names a film."""
+
+FACTS = (TITLE,)
+"""Variables whose content is text. They serve identity and collection, and never reach `movies`."""
+
+
+class Film(NamedTuple):
+    """A film as one source names it."""
+
+    imdb_id: str | None
+    title: str | None = None
+    year: int | None = None
+
+
+class Record(NamedTuple):
+    """One thing that a source says of one film."""
+
+    film: Film
+    variable: str = TITLE
+    value: float | None = None
+    currency: str | None = None
+    text: str | None = None
+    problem: str | None = None
+    observed_at: datetime | None = None
+    """In UTC, where the record has a date of its own apart from its document's."""
+
+
+@dataclass(frozen=True)
+class Document:
+    """The records read from one file or reply, and where they came from."""
+
+    source: str
+    collection: str
+    location: str
+    raw_sha256: str
+    parser_version: int
+    records: Sequence[Record]
+    observed_at: datetime | None = None

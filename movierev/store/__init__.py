@@ -1,0 +1,1 @@
+"""Validation, film identity, the DuckDB warehouse, and snapshots."""

@@ -1,0 +1,64 @@
+"""Rows of the three stored tables, on their way into or out of a warehouse."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import pandas as pd
+from duckdb import DuckDBPyConnection
+
+from movierev.sources.records import Document, Film, Record
+from movierev.store.frames import append, read_table, typed
+
+STORED_TABLES = ("records", "origins", "decisions")
+
+
+@dataclass(frozen=True)
+class Batch:
+    records: pd.DataFrame
+    origins: pd.DataFrame
+    decisions: pd.DataFrame
+
+    @classmethod
+    def from_documents(
+        cls, documents: Iterable[Document] = (), decisions: Iterable[dict[str, object]] = ()
+    ) -> "Batch":
+        records, origins = [], []
+        for document in documents:
+            collection, checksum = document.collection, document.raw_sha256
+            origins.append((collection, checksum, document.location))
+            provenance = (document.source, collection, checksum, document.parser_version)
+            records += [
+                (*provenance, *film, *content, observed_at or document.observed_at)
+                for film, *content, observed_at in document.records
+            ]
+        provenance_columns = ["source", "collection", "raw_sha256", "parser_version"]
+        columns = [*provenance_columns, *Film._fields, *Record._fields[1:]]
+        return cls(
+            typed(pd.DataFrame(records, columns=columns), "records"),
+            typed(
+                pd.DataFrame(origins, columns=["collection", "raw_sha256", "location"]), "origins"
+            ),
+            typed(pd.DataFrame(list(decisions)), "decisions"),
+        )
+
+    @classmethod
+    def read(cls, connection: DuckDBPyConnection) -> "Batch":
+        """All that a warehouse stores, totally ordered."""
+        return cls(*(read_table(connection, table, "ORDER BY ALL") for table in STORED_TABLES))
+
+    @classmethod
+    def joined(cls, batches: Iterable["Batch"]) -> "Batch":
+        parts = list(batches) or [cls.from_documents()]
+        return cls(
+            *(
+                pd.concat([getattr(part, table) for part in parts], ignore_index=True)
+                for table in STORED_TABLES
+            )
+        )
+
+    def insert(self, connection: DuckDBPyConnection) -> dict[str, int]:
+        """Add the rows that the warehouse lacks, and count them by table."""
+        return {
+            table: append(connection, table, getattr(self, table), only_new=True)
+            for table in STORED_TABLES
+        }

@@ -1,0 +1,46 @@
+"""DataFrames typed as schemas/ says, and their way into and out of DuckDB."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+from duckdb import DuckDBPyConnection
+
+from movierev.schema import tables
+
+DTYPES = {
+    "string": "str",
+    "json": "str",
+    "integer": "Int64",
+    "number": "float64",
+    "boolean": "boolean",
+    "datetime": "datetime64[us]",
+}
+
+
+def typed(frame: pd.DataFrame, table: str) -> pd.DataFrame:
+    """`frame` with exactly the table's columns and types; a column that it lacks is unknown."""
+    dtypes: dict[str, Any] = {
+        column.name: DTYPES[column.type] for column in tables()[table].columns
+    }
+    return frame.reindex(columns=list(dtypes)).astype(dtypes)
+
+
+def read_table(
+    connection: DuckDBPyConnection, table: str, clause: str = "", parameters: Sequence[object] = ()
+) -> pd.DataFrame:
+    """The rows of a table in schemas/, narrowed or ordered by an SQL `clause`."""
+    return typed(connection.execute(f"FROM {table} {clause}", parameters).df(), table)
+
+
+def append(
+    connection: DuckDBPyConnection, table: str, frame: pd.DataFrame, *, only_new: bool = False
+) -> int:
+    """Add rows to a table in schemas/ and return how many; `only_new` skips those already there."""
+    connection.register("incoming", typed(frame, table))
+    unless_present = f"EXCEPT FROM {table}" if only_new else ""
+    [(added,)] = connection.execute(
+        f"INSERT INTO {table} FROM incoming {unless_present}"
+    ).fetchall()
+    connection.unregister("incoming")
+    return int(added)

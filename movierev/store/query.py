@@ -1,0 +1,56 @@
+"""Users' SQL, read-only."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import duckdb
+
+from movierev.errors import MovierevError
+from movierev.store.warehouse import Home, Warehouse
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_READS = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN)
+_READ_ONLY = (
+    "`sql` only reads the warehouse. Add data with `movierev ingest`, and save a result with "
+    "--format csv."
+)
+
+
+def sql(query: str, parameters: Sequence[Any] = (), *, home: Home = None) -> "pd.DataFrame":
+    """Run a query on the warehouse. It can change nothing and read no other file.
+
+    `parameters` fill the query's `?` marks.
+    """
+    with _executed(query, parameters, home) as result:
+        return result.df()
+
+
+def sql_rows(query: str, *, home: Home = None) -> tuple[list[str], list[tuple[Any, ...]]]:
+    """As `sql`, giving column names and rows without the cost of importing pandas."""
+    with _executed(query, (), home) as result:
+        return [column[0] for column in result.description], result.fetchall()
+
+
+@contextmanager
+def _executed(
+    query: str, parameters: Sequence[Any], home: Home
+) -> Iterator[duckdb.DuckDBPyConnection]:
+    with Warehouse(home).reading() as connection:
+        try:
+            statements = connection.extract_statements(query)
+            if len(statements) != 1:
+                raise MovierevError(
+                    f"Give one SQL statement, not {len(statements)}, such as: SELECT * FROM movies"
+                )
+            if statements[0].type not in _READS:
+                raise MovierevError(_READ_ONLY)
+            yield connection.execute(query, parameters or None)
+        except duckdb.PermissionException as error:
+            raise MovierevError(_READ_ONLY) from error
+        except duckdb.Error as error:
+            raise MovierevError(
+                f"{error}\nList the tables with SHOW TABLES, and a table's columns with DESCRIBE."
+            ) from error

@@ -1,0 +1,78 @@
+"""The films that an analysis sees."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import pandas as pd
+from duckdb import DuckDBPyConnection
+
+from movierev.schema import variables
+from movierev.store.batch import Batch
+from movierev.store.derive import derive
+from movierev.store.warehouse import Warehouse, scratch_warehouse
+
+
+class FilmData:
+    """Questions that an analysis asks of the data, while its connection is open."""
+
+    def __init__(self, connection: DuckDBPyConnection) -> None:
+        self._connection = connection
+
+    def films(self, years: Sequence[int]) -> tuple[pd.DataFrame, dict[str, list[str]]]:
+        """These years' films with a column for each variable, and each variable's collections."""
+        chosen = self._connection.execute(
+            "SELECT imdb_id, title, year, variable, value, collection "
+            "FROM chosen_in(?) JOIN films USING (imdb_id) ORDER BY imdb_id",
+            [list(years)],
+        ).df()
+        wide = chosen.pivot(index="imdb_id", columns="variable", values="value")
+        names = chosen[["imdb_id", "title", "year"]].drop_duplicates("imdb_id")
+        films = names.join(wide.reindex(columns=list(variables())), on="imdb_id")
+        origin = {
+            str(variable): list(collections.value_counts().index)
+            for variable, collections in chosen.groupby("variable")["collection"]
+        }
+        return films.reset_index(drop=True), origin
+
+    def counts(self, variable: str) -> dict[int, int]:
+        """How many films of each year have a value."""
+        query = """
+            SELECT year, count(DISTINCT imdb_id) FROM observations JOIN films USING (imdb_id)
+            WHERE variable = ? AND preference = 1 AND value IS NOT NULL AND year IS NOT NULL
+            GROUP BY year ORDER BY year
+        """
+        return dict(self._connection.execute(query, [variable]).fetchall())
+
+    def holds_bundled_films(self) -> bool:
+        """Whether the bundled snapshot, or a part of it, was ever loaded."""
+        query = "FROM records WHERE collection LIKE 'bundled-%' LIMIT 1"
+        return bool(self._connection.execute(query).fetchall())
+
+    def seen(self) -> dict[str, Any]:
+        """The collections, with their sizes, and the decisions behind the data."""
+        sizes = "SELECT collection, count(*) FROM current_records GROUP BY ALL ORDER BY ALL"
+        decisions = (
+            "SELECT concat_ws(' ', *COLUMNS(* EXCLUDE (undone, reason))) FROM current_decisions"
+        )
+        return {
+            "collections": dict(self._connection.execute(sizes).fetchall()),
+            "decisions": sorted(text for (text,) in self._connection.execute(decisions).fetchall()),
+        }
+
+
+@contextmanager
+def film_data(warehouse: Warehouse, also: Batch | None = None) -> Iterator[FilmData]:
+    """The warehouse's films, or what they would be with `also` ingested. Nothing is written."""
+    if also is None:
+        with warehouse.reading() as connection:
+            yield FilmData(connection)
+        return
+    batches = [also]
+    if warehouse.exists():
+        with warehouse.reading() as connection:
+            batches.append(Batch.read(connection))
+    with scratch_warehouse() as connection:
+        Batch.joined(batches).insert(connection)
+        derive(connection)
+        yield FilmData(connection)

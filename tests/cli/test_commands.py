@@ -1,0 +1,86 @@
+import io
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from movierev.cli import app
+
+ROOT = Path(__file__).parents[2]
+QUICK = ("--draws", 3, "--replications", 2)
+
+
+def test_evaluate_fits_a_terminal_and_names_its_stand_ins(cli):
+    text = cli("evaluate", "--train-year", 2000, *QUICK).stdout
+    assert max(map(len, text.splitlines())) <= 80
+    words = " ".join(text.split())
+    for expected in ("imdb_votes stands in for facebook_likes", "912.4", "The paper's ranks"):
+        assert expected in words
+    assert "trade-off" in " ".join(text.split("\n\n")[-1].split())
+
+
+def test_csv_and_json_carry_the_same_accuracies(cli, bundled):
+    command = ("evaluate", "--ranks", "paper", "--draws", 0, "--format")
+    table = pd.read_csv(io.StringIO(cli(*command, "csv").stdout))
+    models = json.loads(cli(*command, "json").stdout, parse_constant=pytest.fail)["models"]
+    assert len(table) == 21
+    assert table["accuracy"].tolist() == [model["accuracy"] for model in models]
+
+
+def test_flexibility_prints_the_matrix_and_table_1(cli):
+    text = cli("flexibility", "--replications", 2).stdout
+    assert max(map(len, text.splitlines())) <= 80
+    assert "89.2%" in text
+    matrix = json.loads(cli("flexibility", "--replications", 2, "--format", "json").stdout)[
+        "matrix"
+    ]
+    assert pd.DataFrame(matrix).shape == (21, 21)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("evaluate --train-year 1950", "known for 1998-2013"),
+        ("evaluate --test-years 2001,2020", "No film of 2020"),
+        ("evaluate --test-years 2000-2003", "cannot both train and test"),
+        ("evaluate --train-year 2013", "--test-years"),
+        ("evaluate --top 5", "--train-pairs"),
+        ("evaluate --test-pairs 0", "--test-pairs must be"),
+        ("evaluate --models logistic,random_forrest", "Did you mean random_forest"),
+        ("evaluate --models logistic,lda,svm", "at least 4 models"),
+        ("evaluate --cues budget,buzz", "Unknown cue 'buzz'"),
+        ("evaluate --cues budget,facebook_likes", "has facebook_likes"),
+        ("evaluate --cues gross_domestic", "is the criterion"),
+        ("evaluate --jobs 0", "jobs must be"),
+        ("flexibility --replications 1", "replications"),
+        ("sql SELEC", "movierev ingest"),
+    ],
+)
+def test_bad_input_names_its_cause_and_changes_nothing(cli, home, arguments, cause):
+    result = cli(*arguments.split(), status=1)
+    assert cause in result.stderr
+    assert result.stdout == ""
+    assert list(home.iterdir()) == []
+
+
+def test_home_goes_before_or_after_the_command(cli, bundled_template):
+    query = ("sql", "SELECT title FROM movies WHERE year = 2009 AND rank = 1", "--format", "csv")
+    assert cli("--home", bundled_template, *query).stdout == "title\nAvatar\n"
+    assert cli(*query, "--home", bundled_template).stdout == "title\nAvatar\n"
+
+
+def test_help_and_sql_import_nothing_slow(bundled):
+    script = (
+        "import sys; from movierev.cli import app; app(['sql', 'FROM movies LIMIT 1'], "
+        "standalone_mode=False); print({'pandas', 'numpy', 'numba', 'rich'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).endswith("set()\n")
+
+
+def test_every_command_is_documented():
+    manual = (ROOT / "docs" / "commands.md").read_text()
+    for command in app.registered_commands:
+        assert f"`movierev {command.name or command.callback.__name__}" in manual

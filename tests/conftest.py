@@ -1,0 +1,90 @@
+import hashlib
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+from typer.testing import CliRunner
+
+import movierev
+from movierev.cli import app
+from movierev.sources.records import Document, Film, Record
+from movierev.store.batch import Batch
+from movierev.store.ingestion import store
+from movierev.store.warehouse import Warehouse
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def samples():
+    """Real pages and tables, which belong to their owners and so lie outside the project."""
+    folder = Path(__file__).parents[2] / "shared" / "samples"
+    if not folder.is_dir():
+        pytest.skip("the real samples in ../shared/samples are absent")
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """An empty home, which every call in the test uses by default."""
+    folder = tmp_path / "home"
+    folder.mkdir()
+    monkeypatch.setenv("MOVIEREV_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def bundled_template(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("bundled")
+    movierev.ingest(home=folder)
+    return folder
+
+
+@pytest.fixture
+def bundled(home, bundled_template):
+    """The home, holding the bundled films."""
+    return shutil.copytree(bundled_template, home, dirs_exist_ok=True)
+
+
+@pytest.fixture
+def cli():
+    def run(*arguments, status=0):
+        result = CliRunner().invoke(app, [str(word) for word in arguments], catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def document():
+    """Builds a document from rows of (id, title, year), or those plus the fields of a record."""
+
+    def build(source, rows, collection=None, observed_at=None, version=1, content=None):
+        records = [Record(Film(*row[:3]), *row[3:]) for row in rows]
+        checksum = hashlib.sha256(repr(content or rows).encode()).hexdigest()
+        return Document(
+            source, collection or source, "test", checksum, version, records, observed_at
+        )
+
+    return build
+
+
+@pytest.fixture
+def say(document):
+    """Stores what a source says, and returns the summary."""
+
+    def stored(*arguments, **keywords):
+        return store(Batch.from_documents([document(*arguments, **keywords)]), Warehouse())
+
+    return stored
+
+
+@pytest.fixture(scope="session")
+def rows():
+    """A query's rows as tuples, with None for NULL."""
+    from movierev.store.query import sql_rows
+
+    return lambda query, **keywords: sql_rows(query, **keywords)[1]

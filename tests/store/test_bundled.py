@@ -1,0 +1,68 @@
+import pandas as pd
+import pytest
+
+import movierev
+
+
+@pytest.fixture(scope="module")
+def movies(bundled_template):
+    return movierev.sql("FROM movies", home=bundled_template)
+
+
+def test_the_papers_years_are_well_covered(movies):
+    top = movies.query("2000 <= year <= 2010 and rank <= 100")
+    complete = top.dropna(subset=["budget_usd", "imdb_score", "imdb_votes", "critic_reviews"])
+    assert len(top) == 1100
+    assert len(complete) >= 920
+    assert (complete["year"] == 2000).sum() >= 90
+    assert movies[["facebook_likes", "search_hits"]].isna().all(axis=None)
+
+
+@pytest.mark.parametrize(
+    ("title", "year", "millions"),
+    [
+        ("Big Momma's House", 2000, 117.6),
+        ("The Last Legion", 2007, 5.9),
+        ("The Town", 2010, 92),
+        ("The Passion of the Christ", 2004, 371),
+    ],
+)
+def test_grosses_that_one_source_gets_wrong(movies, title, year, millions):
+    film = movies[(movies["title"] == title) & (movies["year"] == year)]
+    assert film["gross_domestic_usd"].item() / 1e6 == pytest.approx(millions, rel=0.01)
+
+
+def test_films_that_omdb_lacks_hold_their_rank(movies):
+    ranks = movies.set_index(["title", "year"])["rank"].sort_index()
+    assert ranks["Spider-Man", 2002].item() == 1
+    assert ranks["Transformers", 2007].item() == 3
+
+
+def test_no_top_film_carries_another_films_gross(movies):
+    exact = movies.query("rank <= 100 and gross_domestic_usd % 1000 != 0")
+    assert not exact["gross_domestic_usd"].duplicated().any()
+
+
+def test_no_top_gross_is_left_waiting(bundled_template, rows):
+    assert not rows(
+        "FROM records JOIN waiting USING (collection, title, year) JOIN movies USING (year) "
+        "WHERE rank = 100 AND variable = 'gross_domestic' AND value > gross_domestic_usd",
+        home=bundled_template,
+    )
+
+
+def test_grosses_and_scores_agree_with_an_independent_list(movies, samples):
+    other = pd.read_csv(samples / "tables" / "imdb5000_2016.csv")
+    other["imdb_id"] = other["movie_imdb_link"].str.extract(r"(tt\d+)")
+    both = movies.query("rank <= 100").merge(other.drop_duplicates("imdb_id"), on="imdb_id")
+    ratio = (both["gross_domestic_usd"] / both["gross"]).dropna()
+    gap = (both["imdb_score_x"] - both["imdb_score_y"]).abs().dropna()
+    assert len(ratio) > 1400
+    assert ratio.between(0.9, 1.1).mean() > 0.985
+    assert (gap < 0.35).mean() > 0.99
+
+
+def test_ingesting_again_adds_nothing(bundled):
+    summary = movierev.ingest()
+    assert summary["added"].sum() == 0
+    assert summary["unchanged"].sum() == len(movierev.sql("FROM records"))

@@ -1,0 +1,51 @@
+import pytest
+
+GROSS = "SELECT imdb_id, gross_domestic_usd FROM movies WHERE gross_domestic_usd IS NOT NULL"
+
+
+@pytest.mark.parametrize(
+    ("known", "typed"),
+    [
+        ("The Glass Orchard", "Glass Orchard, The"),
+        ("Salt & Ember", "salt and ember"),
+        ("Café Noël", "Cafe Noel"),
+        ("Tin Harbour 2", "Tin Harbour II"),
+        ("Tin Harbour: Afterglow", "Tin Harbour - Afterglow 3D"),
+        ("Tin Harbour", "Tin Harbour (2004)"),
+        ("千の灯", "千の灯"),
+    ],
+)
+def test_spellings_of_a_title_match(say, rows, known, typed):
+    say("omdb", [("tt9000001", known, 2004)])
+    say("vega", [(None, typed, 2005, "gross_domestic", 5e6, "USD")])
+    assert rows(GROSS) == [("tt9000001", 5_000_000)]
+    assert rows("SELECT title, year FROM movies") == [(known, 2004)]
+
+
+def test_a_row_waits_for_its_film_and_is_not_given_to_a_remake(say, rows):
+    say("omdb", [("tt9000002", "Tin Harbour", 2012)])
+    summary = say("vega", [(None, "Tin Harbour", 1990, "gross_domestic", 5e6, "USD")])
+    assert summary["waiting"].item() == 1
+    assert rows(GROSS) == []
+    say("omdb", [("tt90000011", "Tin Harbour", 1990)])
+    assert rows(GROSS) == [("tt90000011", 5_000_000)]
+    assert rows("FROM waiting") == []
+
+
+def test_namesakes_are_never_guessed_between(say, rows):
+    say("omdb", [("tt9000001", "Echo", 2003), ("tt9000002", "Echo", 2005)])
+    say("vega", [(None, "Echo", 2004, "gross_domestic", 5e6, "USD")])
+    assert rows(GROSS) == []
+    assert rows("SELECT reason FROM waiting") == [("could be tt9000001 or tt9000002",)]
+
+
+def test_a_malformed_id_makes_no_film(say, rows):
+    say("omdb", [("tt0900001", "Echo", 2003)])
+    say("fivethirtyeight", [("tt00900001", "Echo", 2003, "gross_domestic", 5e6, "USD")])
+    assert rows(GROSS) == [("tt0900001", 5_000_000)]
+
+
+def test_the_year_is_imdbs(say, rows):
+    say("fivethirtyeight", [("tt9000001", "Echo", 2004)])
+    say("omdb", [("tt9000001", "Echo", 2003)])
+    assert rows("SELECT year FROM movies") == [(2003,)]

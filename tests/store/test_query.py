@@ -1,0 +1,51 @@
+import json
+
+import pytest
+
+import movierev
+from movierev import MovierevError
+
+
+@pytest.fixture(autouse=True)
+def one_film(say):
+    say("omdb", [("tt9000001", "=1+1", 2003)])
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "DELETE FROM records",
+        "DROP TABLE movies",
+        "SELECT 1; DELETE FROM records",
+        "EXPLAIN ANALYZE DELETE FROM records",
+        "COPY movies TO '{home}/out.csv'",
+        "ATTACH '{home}/other.duckdb'",
+        "SET enable_external_access = true",
+        "FROM read_text('{home}/../*')",
+        "SELEC 1",
+        "SELECT nothing FROM movies",
+        "",
+    ],
+)
+def test_sql_only_reads_the_warehouse(home, statement):
+    def files():
+        return {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
+
+    before = files()
+    with pytest.raises(MovierevError):
+        movierev.sql(statement.format(home=home))
+    assert files() == before
+
+
+def test_parameters_stay_text():
+    assert movierev.sql("FROM movies WHERE title = ?", ["' OR true --"]).empty
+    assert len(movierev.sql("FROM movies WHERE title = ?", ["=1+1"])) == 1
+
+
+def test_text_stays_text_in_csv_and_on_the_terminal(cli):
+    query = "SELECT title AS \"@a\", -1 AS b, chr(27) || '[2J' AS c FROM movies"
+    assert cli("sql", query, "--format", "csv").stdout.startswith("'@a,b,c\n'=1+1,-1,")
+    assert "\\x1b[2J" in cli("sql", query).stdout
+    assert json.loads(cli("sql", query, "--format", "json").stdout) == [
+        {"@a": "=1+1", "b": -1, "c": "\x1b[2J"}
+    ]

@@ -1,0 +1,42 @@
+-- Which records and decisions are in force.
+
+-- What is left of a title once the ways in which sources spell the same one are gone.
+CREATE OR REPLACE MACRO title_key(title) AS
+    title.lower().strip_accents().replace('&', ' and ').replace('æ', 'ae').trim()
+        .regexp_replace('\s*\((19|20)\d\d\)$', '')
+        .regexp_replace('^(the|an?)\s+|,\s*(the|an?)$|\s+(in\s+)?3-?d$', '', 'g')
+        .regexp_replace('\bii\b', '2', 'g')
+        .regexp_replace('\biii\b', '3', 'g')
+        .regexp_replace('\biv\b', '4', 'g')
+        .regexp_replace('[^\p{L}\p{N}]', '', 'g')
+        .nullif('');
+
+CREATE OR REPLACE VIEW current_decisions AS
+SELECT * FROM decisions
+QUALIFY NOT undone AND 1 = row_number() OVER (
+    PARTITION BY
+        kind, collection, title_key(title), year, variable,
+        CASE kind WHEN 'correct' THEN imdb_id END
+    ORDER BY decided_at DESC, undone, md5(concat_ws('|', imdb_id, value, reason))
+);
+
+CREATE OR REPLACE VIEW current_records AS
+SELECT * FROM records
+WHERE collection NOT IN (SELECT collection FROM current_decisions WHERE kind = 'withdraw')
+QUALIFY parser_version = max(parser_version) OVER (PARTITION BY collection, raw_sha256);
+
+CREATE OR REPLACE VIEW set_aside AS
+SELECT * FROM current_records WHERE problem IS NOT NULL;
+
+CREATE OR REPLACE VIEW collections AS
+SELECT
+    collection,
+    min(source) AS source,
+    (SELECT min(location) FROM origins WHERE origins.collection = records.collection) AS location,
+    count(*) AS records,
+    min(observed_at) AS first_observed,
+    max(observed_at) AS last_observed,
+    collection IN (SELECT collection FROM current_decisions WHERE kind = 'withdraw') AS withdrawn
+FROM records
+GROUP BY collection
+ORDER BY collection;

@@ -1,0 +1,68 @@
+-- One value for each film and variable. `years` is a list, or NULL for all: a run takes each
+-- growing count from the collection that is fullest in its own years.
+
+CREATE OR REPLACE MACRO chosen_in(years) AS TABLE
+WITH best AS MATERIALIZED (
+    SELECT observations.*, year, grows
+    FROM observations JOIN films USING (imdb_id) JOIN variables USING (variable)
+    WHERE preference = 1 AND (years IS NULL OR list_contains(years, year))
+),
+top AS (
+    SELECT DISTINCT imdb_id, true AS is_top FROM best
+    WHERE variable LIKE 'gross%' AND year IS NOT NULL AND value IS NOT NULL
+    QUALIFY row_number() OVER (PARTITION BY year, variable ORDER BY value DESC, imdb_id) <= 100
+),
+yearly AS (
+    SELECT
+        variable, collection, year,
+        count(is_top) AS top_films, count(*) AS all_films, max(observed_at) AS newest
+    FROM best LEFT JOIN top USING (imdb_id)
+    WHERE grows AND source <> 'correction'
+    GROUP BY ALL
+),
+fullest AS (
+    SELECT variable, collection FROM yearly
+    GROUP BY variable, collection
+    QUALIFY 1 = row_number() OVER (
+        PARTITION BY variable
+        ORDER BY
+            count(*) FILTER (top_films >= 50) DESC, sum(top_films) DESC, sum(all_films) DESC,
+            max(newest) DESC, collection
+    )
+)
+SELECT best.* EXCLUDE (year, grows)
+FROM best LEFT JOIN fullest USING (variable)
+WHERE NOT grows OR source = 'correction' OR best.collection = fullest.collection
+QUALIFY 1 = row_number() OVER (PARTITION BY imdb_id, variable ORDER BY source <> 'correction');
+
+CREATE OR REPLACE TABLE chosen AS FROM chosen_in(NULL::BIGINT[]) ORDER BY imdb_id, variable;
+
+-- $variable_columns is filled in from schemas/variables.toml.
+CREATE OR REPLACE TABLE movies AS
+WITH wide AS (
+    SELECT imdb_id, title, year, $variable_columns
+    FROM films LEFT JOIN chosen USING (imdb_id)
+    GROUP BY imdb_id, title, year
+)
+SELECT
+    imdb_id,
+    title,
+    year,
+    CASE WHEN gross_domestic_usd IS NOT NULL AND year IS NOT NULL THEN
+        row_number() OVER (PARTITION BY year ORDER BY gross_domestic_usd DESC, imdb_id)
+    END AS rank,
+    * EXCLUDE (imdb_id, title, year)
+FROM wide
+ORDER BY year, rank, imdb_id;
+
+CREATE OR REPLACE VIEW conflicts AS
+SELECT
+    imdb_id, title, year, variable, chosen.value, chosen.source,
+    other.value AS other_value, other.source AS other_source
+FROM chosen
+JOIN observations AS other USING (imdb_id, variable)
+JOIN films USING (imdb_id)
+WHERE other.preference > 1
+    AND chosen.source <> 'correction'
+    AND greatest(chosen.value, other.value) > 1.25 * least(chosen.value, other.value)
+ORDER BY abs(chosen.value - other.value) DESC, imdb_id, variable, other_source;
