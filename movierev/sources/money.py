@@ -1,0 +1,165 @@
+"""Amounts of money as people write them. Every word must be understood, or the text is refused."""
+
+import re
+from decimal import Decimal
+from typing import NamedTuple
+
+from movierev.errors import MovierevError
+from movierev.sources.currencies import SHARED_SIGNS, currency_code
+from movierev.sources.records import Film, Record
+
+LONGEST_TEXT = 300
+
+_POWERS = {
+    **dict.fromkeys(("k", "thousand", "tsd"), 3),
+    **dict.fromkeys(("lakh", "lakhs", "lac", "lacs"), 5),
+    **dict.fromkeys(("m", "mm", "mn", "mln", "million", "millions", "mio", "millionen"), 6),
+    **dict.fromkeys(("cr", "crore", "crores"), 7),
+    **dict.fromkeys(("b", "bn", "billion", "billions", "mrd", "milliarden"), 9),
+}
+_GERMAN_SCALES = {"tsd", "mio", "millionen", "mrd", "milliarden"}
+_RUPEE_POWERS = {5, 7}
+_SCALE = "|".join(sorted(_POWERS, key=len, reverse=True))
+
+_FIGURE = re.compile(
+    r"(?P<before>\D*?) ?"
+    r"(?P<digits>\d{1,3}(?:[ '\u2019]\d{3})+(?:[.,]\d{1,2})?(?!\d)|\d+(?:[.,]\d+)*|\.\d+)"
+    r"(?:e(?P<exponent>[+-]?\d{1,2}))?\+?"
+    rf"(?: ?(?P<scale>{_SCALE})(?![^\W\d])\.?)?"
+    r"(?P<after>\D*)",
+    re.IGNORECASE,
+)
+_RANGE = re.compile(r" ?[-\u2010-\u2015\u2212~] ?| to ")
+_ROUGHLY = re.compile(
+    r"^(?:[~≈>]|c\.|ca\.|(?:est|approx)\b\.?|(?:estimated|approximately|about|around|circa|over)\b)"
+    r" ?|,? (?:est|estimated?|approx)\.?$",
+    re.IGNORECASE,
+)
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DATE = re.compile(
+    rf",? (?:as of )?(?:(?:\d\d? )?{_MONTH} (?:\d\d?, )?\d{{4}}|\d{{4}}-\d\d-\d\d)$|, \d{{4}}$",
+    re.IGNORECASE,
+)
+_REMARK = re.compile(r"\(([^()]*)\)|\[([^\[\]]*)\]")
+_REMARK_ON_SCALE = re.compile(rf"(?:in )?(?:\S+ )?(?:{_SCALE}|thousands|'?000s?)", re.IGNORECASE)
+
+
+class Amount(NamedTuple):
+    """A sum, or a range of sums. `currency` is an ISO code, or None where the text names none."""
+
+    low: float
+    high: float
+    currency: str | None
+
+
+class _Figure(NamedTuple):
+    number: Decimal
+    power: int | None
+    marks: list[str]
+
+
+def parse_amount(text: str) -> Amount:
+    """Read "$1.5 million", "£2-3m (estimated)", "₹130 crore", "237.000.000 $" and the like."""
+    wording = " ".join(text.split())
+    try:
+        return _amount(wording)
+    except ValueError as reason:
+        raise MovierevError(f"{wording[:80]!r} is not a readable amount: {reason}.") from None
+
+
+def amount_record(film: Film, variable: str, text: str) -> Record:
+    """The record of an amount with its wording, or with the reason that it cannot be read."""
+    wording = " ".join(text.split())
+    try:
+        low, high, currency = _amount(wording)
+    except ValueError as reason:
+        problem = f"{variable} is not a readable amount: {reason}"
+        return Record(film, variable, text=wording[:LONGEST_TEXT], problem=problem)
+    return Record(film, variable, low, currency, wording, value_high=high if high > low else None)
+
+
+def _amount(wording: str) -> Amount:
+    if len(wording) > LONGEST_TEXT:
+        raise ValueError("it is too long")
+    remarks = [(in_round or in_square).strip() for in_round, in_square in _REMARK.findall(wording)]
+    if any(
+        _REMARK_ON_SCALE.fullmatch(remark) and not re.search("[1-9]", remark) for remark in remarks
+    ):
+        raise ValueError("its scale stands in brackets")
+    bare = " ".join(_REMARK.sub(" ", wording).split())
+    bare = _ROUGHLY.sub("", _DATE.sub("", bare)).rstrip(".+*, ")
+    if not re.search(r"\d", bare):
+        raise ValueError("it has no figure")
+
+    # The minus of an exponent is not a range.
+    ends = [bare] if re.search(r"\de-\d", bare, re.IGNORECASE) else _RANGE.split(bare)
+    if len(ends) > 2:
+        raise ValueError("it has more than two figures")
+    first, last = _figure(ends[0]), _figure(ends[-1])
+    high = last.number.scaleb(last.power or 0)
+    low = first.number.scaleb(first.power or 0)
+    # "30-40 million" shares its scale, and "900,000-1.2 million" does not.
+    if first.power is None and last.power:
+        shared = first.number.scaleb(last.power)
+        low = low if shared > high and low >= 10_000 else shared
+    if low > high:
+        raise ValueError("its range runs backwards")
+
+    currency = _currency(first.marks + last.marks, remarks)
+    if currency is None and last.power in _RUPEE_POWERS:
+        raise ValueError("it counts in lakh or crore but names no currency")
+    return Amount(float(low), float(high), currency)
+
+
+def _figure(text: str) -> _Figure:
+    found = _FIGURE.fullmatch(text)
+    if not found:
+        raise ValueError("it is not one figure or one range")
+    before, after = found["before"].strip(), found["after"].strip()
+    scale = (found["scale"] or "").lower()
+    # English puts the sign first, so a sign after the figure marks another locale.
+    is_continental = scale in _GERMAN_SCALES or (not scale and after.endswith(("$", "€")))
+    digits = found["digits"]
+    if found["exponent"]:
+        if not re.fullmatch(r"\d+(?:[.,]\d+)?", digits):
+            raise ValueError("its digits are grouped irregularly")
+        number = Decimal(digits.replace(",", ".")).scaleb(int(found["exponent"]))
+    else:
+        number = _number(digits, bool(scale), is_continental)
+    return _Figure(number, _POWERS.get(scale), [mark for mark in (before, after) if mark])
+
+
+def _number(digits: str, is_scaled: bool, is_continental: bool) -> Decimal:
+    digits = re.sub(r"[ '\u2019]", "", digits)
+    if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", digits):
+        if is_continental and is_scaled:
+            return Decimal(digits.replace(".", "").replace(",", "."))
+        if is_scaled and "." in digits:
+            return Decimal(digits)
+        if is_continental or "," in digits:
+            return Decimal(re.sub("[.,]", "", digits))
+        raise ValueError("its point could mark decimals or thousands")
+    if re.fullmatch(r"\d*\.\d+|\d+(?:,\d\d?)?|0,\d+", digits):
+        return Decimal(digits.replace(",", "."))
+    # Indian grouping has pairs of digits before the last three.
+    if re.fullmatch(r"\d{1,3}(?:(?:,\d{3})*|(?:,\d\d)+),\d{3}(?:\.\d+)?", digits):
+        return Decimal(digits.replace(",", ""))
+    if re.fullmatch(r"\d{1,3}(?:\.\d{3})+(?:,\d+)?", digits):
+        return Decimal(digits.replace(".", "").replace(",", "."))
+    raise ValueError("its digits are grouped irregularly")
+
+
+def _currency(marks: list[str], remarks: list[str]) -> str | None:
+    for mark in marks:
+        if currency_code(mark) is None:
+            raise ValueError(f"{mark[:30]!r} is not a scale or the mark of one currency")
+    named = {currency_code(mark) for mark in marks if mark.lower() not in SHARED_SIGNS}
+    # "$5 million (AUD)" is not in US dollars, but "€5 million (USD)" makes no sense.
+    named |= {currency_code(remark.removeprefix("in ")) for remark in remarks} - {None}
+    signs = {currency_code(mark) for mark in marks if mark.lower() in SHARED_SIGNS}
+    codes = named or signs
+    if len(codes) > 1 or len(signs) > 1 or (codes == {"USD"} and signs - codes):
+        raise ValueError("it names two currencies")
+    if codes - signs and signs and codes & {"EUR", "GBP", "JPY", "INR"}:
+        raise ValueError("it names two currencies")
+    return codes.pop() if codes else None
