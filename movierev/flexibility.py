@@ -10,7 +10,7 @@ import numpy as np
 
 from movierev import models
 from movierev.errors import MovierevError
-from movierev.models.base import Integers, Model, real_number, whole_number
+from movierev.models.base import Flags, Floats, Integers, Model, real_number, whole_number
 from movierev.models.paper import PAPER_MODELS, PAPER_TABLE_1
 from movierev.progress import Progress, silent
 from movierev.seeds import random_stream
@@ -141,17 +141,26 @@ def _recover_block(
 ) -> Integers:
     """Correct answers on some of one generator's replications, as learner x replication."""
     generator, replications = task
-    rows, predict_choices = settings.rows, models.predict_choices
+    cells = [_generate(generator, replication, settings) for replication in replications]
     correct = np.empty((len(learners), len(replications)), dtype=np.int64)
-    for column, replication in enumerate(replications):
-        labels = ("recovery", generator.name, replication)
-        rng = random_stream(settings.seed, *labels)
-        noise = rng.normal(0, settings.cue_sd, (rows, settings.cues))
-        coin_flips = rng.random(rows) < 0.5
-        fresh = rng.normal(0, settings.cue_sd, (2 * rows, settings.cues))
-        first_wins = predict_choices(generator, noise, coin_flips, fresh, rng) == 1
-        for row, learner in enumerate(learners):
-            rng = random_stream(settings.seed, *labels, learner.name)
-            choices = predict_choices(learner, fresh[:rows], first_wins[:rows], fresh[rows:], rng)
-            correct[row, column] = np.count_nonzero(choices == first_wins[rows:])
+    # One learner at a time keeps its code in the processor's caches.
+    for row, learner in enumerate(learners):
+        for column, replication in enumerate(replications):
+            learning, learning_wins, test, test_wins = cells[column]
+            rng = random_stream(settings.seed, "learner", learner.name, generator.name, replication)
+            choices = models.predict_choices(learner, learning, learning_wins, test, rng)
+            correct[row, column] = np.count_nonzero(choices == test_wins)
     return correct
+
+
+def _generate(
+    generator: Model, replication: int, settings: RecoverySettings
+) -> tuple[Floats, Flags, Floats, Flags]:
+    """A learning set and a test set, each with the choices of a generator fitted to noise."""
+    rows = settings.rows
+    rng = random_stream(settings.seed, "generator", generator.name, replication)
+    noise = rng.normal(0, settings.cue_sd, (rows, settings.cues))
+    coin_flips = rng.random(rows) < 0.5
+    fresh = rng.normal(0, settings.cue_sd, (2 * rows, settings.cues))
+    first_wins = models.predict_choices(generator, noise, coin_flips, fresh, rng) == 1
+    return fresh[:rows], first_wins[:rows], fresh[rows:], first_wins[rows:]

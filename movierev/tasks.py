@@ -1,10 +1,22 @@
-"""The one place that runs tasks side by side."""
+"""The one place that runs tasks side by side.
 
+The calling process works through the tasks itself, and worker processes join in once the job
+proves long enough to repay their start-up. Threads would start faster, but the NumPy calls between
+the kernels hold the GIL too much of the time.
+"""
+
+import multiprocessing
+import signal
+import threading
+import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from numbers import Integral
-from typing import TypeVar
+from queue import Empty, SimpleQueue
+from typing import Generic, TypeVar
 
-from joblib import Parallel, cpu_count, delayed
+from joblib import cpu_count
+from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 from threadpoolctl import threadpool_limits
 
 from movierev.errors import MovierevError
@@ -12,6 +24,13 @@ from movierev.progress import Progress, silent
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
+
+WORKER_START_SECONDS = 2.0
+"""Workers are not started for a job that should end sooner than this without them."""
+
+_ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
 
 
 def count_workers(jobs: int | None) -> int:
@@ -33,18 +52,95 @@ def run_tasks(
 ) -> list[Result]:
     """`function(task)` for every task, in order. An error in a task stops the rest and is raised.
 
-    The workers are threads: the models spend their time in kernels that release the GIL, and
-    threads start at once and share the loaded kernels. Call `compile_models` first. Keep
-    `function` and the tasks picklable and free of shared state, and each task coarse (tens of
-    milliseconds or more). `progress` is called in the calling thread only.
+    `function`, the tasks and the results must be picklable, and each task coarse (tens of
+    milliseconds or more). Call `compile_models` first, so that workers find the kernels on disk.
+    `progress` is called in the calling thread only.
     """
-    workers = max(1, min(count_workers(jobs), len(tasks)))
-    results: list[Result] = []
+    workers = min(count_workers(jobs), len(tasks)) - 1
+    if multiprocessing.current_process().daemon:
+        workers = 0  # such a process may have no children
+    results: dict[int, Result] = {}
     progress(activity, 0, len(tasks))
-    # One worker is limited too, since BLAS rounds differently on several threads.
-    with threadpool_limits(limits=1):
-        parallel = Parallel(workers, backend="threading", return_as="generator")
-        for result in parallel(delayed(function)(task) for task in tasks):
-            results.append(result)
+    # A lone process is limited too, since BLAS rounds differently on several threads.
+    with threadpool_limits(limits=1), _Crew(function, tasks, workers) as crew:
+        while len(results) < len(tasks):
+            index = crew.claim() if crew.finished.empty() else None
+            if index is not None:
+                results[index] = function(tasks[index])
+            else:
+                index, results[index] = crew.collect()
             progress(activity, len(results), len(tasks))
-    return results
+    return [results[index] for index in range(len(tasks))]
+
+
+class _Crew(Generic[Task, Result]):
+    """Worker processes, each fed by a thread that claims tasks in turn with the caller."""
+
+    def __init__(self, function: Callable[[Task], Result], tasks: Sequence[Task], workers: int):
+        self.function, self.tasks, self.workers = function, tasks, workers
+        self.finished: SimpleQueue[tuple[int, Result] | BaseException] = SimpleQueue()
+        self.claimed = 0
+        self.lock, self.over = threading.Lock(), threading.Event()
+        self.pool: ProcessPoolExecutor | None = None
+
+    def __enter__(self) -> "_Crew[Task, Result]":
+        self.began = time.monotonic()
+        for _ in range(self.workers):
+            threading.Thread(target=self._feed, daemon=True).start()
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *details: object) -> None:
+        with self.lock:
+            self.over.set()
+        if self.pool is not None:
+            self.pool.shutdown(wait=failure is not None, kill_workers=failure is not None)
+
+    def claim(self) -> int | None:
+        """The index of a task that nobody has taken, if any is left."""
+        with self.lock:
+            if self.claimed == len(self.tasks):
+                return None
+            self.claimed += 1
+            return self.claimed - 1
+
+    def collect(self) -> tuple[int, Result]:
+        """Wait for a worker's next index and result, or raise its error."""
+        while True:
+            # Windows does not interrupt a wait that has no timeout.
+            with suppress(Empty):
+                outcome = self.finished.get(timeout=0.1)
+                break
+        if isinstance(outcome, BrokenProcessPool):
+            raise MovierevError(
+                "A worker process died, perhaps for lack of memory. Try fewer jobs."
+            ) from outcome
+        if isinstance(outcome, BaseException):
+            raise outcome
+        return outcome
+
+    def _feed(self) -> None:
+        while self._seconds_left() < WORKER_START_SECONDS:
+            if self.over.wait(0.05):
+                return
+        try:
+            while (index := self.claim()) is not None:
+                with self.lock:
+                    if self.over.is_set():
+                        return
+                    self.pool = self.pool or ProcessPoolExecutor(
+                        self.workers, initializer=_ignore_interrupts, env=_ONE_THREAD
+                    )
+                    future = self.pool.submit(self.function, self.tasks[index])
+                self.finished.put((index, future.result()))
+        except BaseException as error:
+            self.finished.put(error)
+
+    def _seconds_left(self) -> float:
+        """What the unclaimed tasks would take at the pace so far."""
+        pace = (time.monotonic() - self.began) / max(self.claimed, 1)
+        return pace * (len(self.tasks) - self.claimed)
+
+
+def _ignore_interrupts() -> None:
+    # Ctrl-C reaches every process in the terminal; the caller alone answers it.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -82,7 +82,7 @@ class NearestNeighbour:
         return shares
 
     def _vote(self, probes: Floats) -> Floats:
-        return self.exemplars.vote(probes, lambda excess: 1.0 * (excess <= _TIE), squared=True)
+        return self.exemplars.vote(probes, lambda gap: (gap <= _TIE).astype(float), squared=True)
 
 
 def fit_context_model(

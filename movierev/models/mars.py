@@ -55,7 +55,7 @@ def fit_mars(
     steps = min((whole_number("max_terms", max_terms, least=1) - 1) // 2, pairs)
     penalty = real_number("penalty", penalty, zero=True)
     scaling = standard_scaling(differences)
-    varying = max(np.count_nonzero(scaling.factor), 1)
+    varying = max(int(np.count_nonzero(scaling.factor)), 1)
     if min_span is None:
         min_span = int(math.log2(varying * pairs / -math.log(0.95)) / 2.5)
     if end_span is None:

@@ -9,13 +9,12 @@ import math
 import numpy as np
 
 from movierev.models.base import Floats
-from movierev.models.compiled import kernel
+from movierev.models.compiled import vector_kernel
 
 _BLOCK = 256  # pairs whose derivatives are held at once
-_PANEL = 64  # rows of a large Gram matrix computed at once, to skip most of its upper half
 
 
-@kernel
+@vector_kernel
 def _filled(size: int, value: float) -> Floats:
     vector = np.empty(size)
     for index in range(size):
@@ -23,18 +22,30 @@ def _filled(size: int, value: float) -> Floats:
     return vector
 
 
-@kernel
+@vector_kernel
 def _add_gram(block: Floats, gram: Floats) -> None:
     """Add `block @ block.T` to the lower triangle of `gram`."""
-    for start in range(0, len(block), _PANEL):
-        products = np.dot(block[start : start + _PANEL], block[: start + _PANEL].T)
-        for row in range(len(products)):
-            total = gram[start + row]
-            for column in range(products.shape[1]):
-                total[column] += products[row, column]
+    # Nine sums at a time stay in registers. BLAS takes several times as long at these sizes.
+    last = len(block) - 1
+    for a in range(0, len(block), 3):
+        b, c = min(a + 1, last), min(a + 2, last)
+        for x in range(0, a + 1, 3):
+            y, z = min(x + 1, last), min(x + 2, last)
+            ax, ay, az = gram[a, x], gram[a, y], gram[a, z]
+            bx, by, bz = gram[b, x], gram[b, y], gram[b, z]
+            cx, cy, cz = gram[c, x], gram[c, y], gram[c, z]
+            for pair in range(block.shape[1]):
+                at_a, at_b, at_c = block[a, pair], block[b, pair], block[c, pair]
+                at_x, at_y, at_z = block[x, pair], block[y, pair], block[z, pair]
+                ax, ay, az = ax + at_a * at_x, ay + at_a * at_y, az + at_a * at_z
+                bx, by, bz = bx + at_b * at_x, by + at_b * at_y, bz + at_b * at_z
+                cx, cy, cz = cx + at_c * at_x, cy + at_c * at_y, cz + at_c * at_z
+            gram[a, x], gram[a, y], gram[a, z] = ax, ay, az
+            gram[b, x], gram[b, y], gram[b, z] = bx, by, bz
+            gram[c, x], gram[c, y], gram[c, z] = cx, cy, cz
 
 
-@kernel
+@vector_kernel
 def _weighted_gram(design: Floats, weights: Floats) -> Floats:
     """The lower triangle of `(design * weights) @ design.T`."""
     terms, pairs = design.shape
@@ -52,41 +63,52 @@ def _weighted_gram(design: Floats, weights: Floats) -> Floats:
     return gram
 
 
-@kernel
+@vector_kernel
 def _solve_damped(gram: Floats, damping: float, right: Floats, solution: Floats) -> bool:
     """Solve `(gram + damping * I) solution = right` by Cholesky; False if not positive definite."""
     size = len(gram)
-    lower = np.empty((size, size))
-    for column in range(size):
-        pivot, remainder = gram[column, column] + damping, right[column]
-        for earlier in range(column):
-            pivot -= lower[column, earlier] * lower[column, earlier]
-            remainder -= lower[column, earlier] * solution[earlier]
-        if not pivot > 0:
-            return False
-        inverse = lower[column, column] = 1 / math.sqrt(pivot)
-        solution[column] = remainder * inverse
-        # Four rows at a time keep the processor's pipeline full; the last may repeat.
-        for a in range(column + 1, size, 4):
-            b, c, d = min(a + 1, size - 1), min(a + 2, size - 1), min(a + 3, size - 1)
-            sum_a, sum_b = gram[a, column], gram[b, column]
-            sum_c, sum_d = gram[c, column], gram[d, column]
-            for earlier in range(column):
-                shared = lower[column, earlier]
-                sum_a -= lower[a, earlier] * shared
-                sum_b -= lower[b, earlier] * shared
-                sum_c -= lower[c, earlier] * shared
-                sum_d -= lower[d, earlier] * shared
-            lower[a, column], lower[b, column] = sum_a * inverse, sum_b * inverse
-            lower[c, column], lower[d, column] = sum_c * inverse, sum_d * inverse
+    # `right` is factored as one more row, which does the forward substitution. The spare rows
+    # and column let the loops take four rows and two columns at a time, for speed.
+    lower, inverses = np.zeros((size + 4, size + 1)), np.empty(size + 1)
+    link = 0.0
+    for row in range(size):
+        for column in range(row + 1):
+            lower[row, column] = gram[row, column]
+        lower[row, row] += damping
+        lower[size, row] = right[row]
+    for x in range(0, size, 2):
+        y = x + 1
+        for a in range(x, size + 1, 4):
+            b, c, d = a + 1, a + 2, a + 3
+            ax, bx, cx, dx = lower[a, x], lower[b, x], lower[c, x], lower[d, x]
+            ay, by, cy, dy = lower[a, y], lower[b, y], lower[c, y], lower[d, y]
+            for done in range(x):
+                at_x, at_y = lower[x, done], lower[y, done]
+                ax, ay = ax - lower[a, done] * at_x, ay - lower[a, done] * at_y
+                bx, by = bx - lower[b, done] * at_x, by - lower[b, done] * at_y
+                cx, cy = cx - lower[c, done] * at_x, cy - lower[c, done] * at_y
+                dx, dy = dx - lower[d, done] * at_x, dy - lower[d, done] * at_y
+            if a == x:
+                second_pivot = by - bx * bx / ax if y < size else 1.0
+                if not (ax > 0 and second_pivot > 0):
+                    return False
+                inverses[x], inverses[y] = 1 / math.sqrt(ax), 1 / math.sqrt(second_pivot)
+                link = bx * inverses[x]
+            by_x, by_y = inverses[x], inverses[y]
+            ax, bx, cx, dx = ax * by_x, bx * by_x, cx * by_x, dx * by_x
+            lower[a, x], lower[b, x], lower[c, x], lower[d, x] = ax, bx, cx, dx
+            lower[a, y], lower[b, y] = (ay - ax * link) * by_y, (by - bx * link) * by_y
+            lower[c, y], lower[d, y] = (cy - cx * link) * by_y, (dy - dx * link) * by_y
+    for row in range(size):
+        solution[row] = lower[size, row]
     for row in range(size - 1, -1, -1):
-        value = solution[row] = solution[row] * lower[row, row]
+        value = solution[row] = solution[row] * inverses[row]
         for column in range(row):
             solution[column] -= lower[row, column] * value
     return True
 
 
-@kernel
+@vector_kernel
 def solve_logistic(design: Floats, signs: Floats) -> tuple[Floats, float]:
     """Maximum likelihood coefficients and their deviance, by Newton's method; signs are -1 or 1.
 
@@ -126,7 +148,7 @@ def solve_logistic(design: Floats, signs: Floats) -> tuple[Floats, float]:
     raise ArithmeticError("Newton's method did not converge")
 
 
-@kernel
+@vector_kernel
 def solve_svm(signed: Floats, costs: Floats) -> tuple[Floats, float]:
     """Minimise |w|^2 / 2 + sum(cost * hinge loss) by Mehrotra's interior-point method.
 
@@ -196,13 +218,20 @@ def solve_svm(signed: Floats, costs: Floats) -> tuple[Floats, float]:
     return coefficients, relative_gap
 
 
-@kernel
+@vector_kernel
 def _tanh(value: float) -> float:
-    # Several times faster than the library's tanh; its absolute error is about 1e-16.
-    return 1 - 2 / (math.exp(2 * value) + 1)
+    """tanh to within 1e-15, in arithmetic that vectorises where a library call would not."""
+    # A Pade approximant gives tanh of a sixteenth of the value; four doublings restore it.
+    x = min(max(value, -20.0), 20.0) / 16
+    square = x * x
+    top = x * (135135 + square * (17325 + square * (378 + square)))
+    bottom = 135135 + square * (62370 + square * (3150 + square * 28))
+    for _ in range(4):
+        top, bottom = 2 * top * bottom, top * top + bottom * bottom
+    return top / bottom
 
 
-@kernel
+@vector_kernel
 def run_network(
     inputs: Floats, weights: Floats, units: int, cascade: bool, squash: bool
 ) -> tuple[Floats, Floats]:
@@ -233,7 +262,7 @@ def run_network(
     return outputs, hidden
 
 
-@kernel
+@vector_kernel
 def network_jacobian(
     inputs: Floats, weights: Floats, outputs: Floats, hidden: Floats, squash: bool, start: int
 ) -> Floats:
@@ -263,7 +292,7 @@ def network_jacobian(
     return jacobian
 
 
-@kernel
+@vector_kernel
 def _squared_error(outputs: Floats, targets: Floats) -> float:
     total = 0.0
     for pair in range(len(targets)):
@@ -271,7 +300,7 @@ def _squared_error(outputs: Floats, targets: Floats) -> float:
     return total
 
 
-@kernel
+@vector_kernel
 def train_network(
     inputs: Floats,
     targets: Floats,
