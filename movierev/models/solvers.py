@@ -119,7 +119,7 @@ def solve_logistic(design: Floats, signs: Floats) -> tuple[Floats, float]:
     coefficients, step = np.zeros(terms), np.zeros(terms)
     residuals, variances = np.empty(pairs), np.empty(pairs)
     deviance = np.inf
-    for _ in range(200):
+    for rounds in range(500):
         log_odds = np.dot(coefficients, design)
         trial = 0.0
         for pair in range(pairs):
@@ -129,7 +129,9 @@ def solve_logistic(design: Floats, signs: Floats) -> tuple[Floats, float]:
             trial += 2 * (max(-margin, 0.0) - math.log(likelier))
             residuals[pair] = signs[pair] * (odds * likelier if margin > 0 else likelier)
             variances[pair] = odds * likelier * likelier
-        if abs(deviance - trial) < 1e-9 * (trial + 0.1):
+        # A search still gaining after 200 rounds is creeping along terms that are all but
+        # redundant, and following it further would only fit rounding error.
+        if abs(deviance - trial) < 1e-9 * (trial + 0.1) or (rounds >= 200 and trial < deviance):
             return coefficients, trial
         if not trial < deviance:
             for term in range(terms):
@@ -140,8 +142,8 @@ def solve_logistic(design: Floats, signs: Floats) -> tuple[Floats, float]:
         curvature = _weighted_gram(design, variances)
         # A trace of damping copes with redundant terms, and does not move the maximum.
         for term in range(terms):
-            curvature[term, term] *= 1 + 1e-11
-        if not _solve_damped(curvature, 1e-11 * deviance, np.dot(design, residuals), step):
+            curvature[term, term] *= 1 + 1e-12
+        if not _solve_damped(curvature, 1e-12 * deviance, np.dot(design, residuals), step):
             raise ArithmeticError("the likelihood's curvature is not finite")
         for term in range(terms):
             coefficients[term] += step[term]

@@ -1,0 +1,92 @@
+import inspect
+import pickle
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+from sklearn.base import clone
+from sklearn.model_selection import GridSearchCV
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from movierev.errors import MovierevError
+from movierev.models import MODELS, get_model, predict_choices
+
+COINS = {"coin_flip", "biased_coin"}
+EXPECTED_FAILURES = {
+    "check_methods_subset_invariance": (COINS, "each call draws its choices afresh"),
+    "check_methods_sample_order_invariance": (COINS, "each call draws its choices afresh"),
+    "check_classifiers_train": (
+        COINS | {"random_cue", "minimalist", "response_bias"},
+        "a draw or a guess need not match the argmax of predict_proba",
+    ),
+    "check_classifiers_one_label": ({"coin_flip"}, "the coin stays fair after one-class training"),
+}
+
+
+def expected_failures(classifier):
+    return {
+        check: reason
+        for check, (names, reason) in EXPECTED_FAILURES.items()
+        if classifier.model_name in names
+    }
+
+
+@parametrize_with_checks(
+    [get_model(name) for name in MODELS],
+    expected_failed_checks=expected_failures,
+    xfail_strict=True,
+)
+def test_scikit_learn_checks(estimator, check):
+    check(estimator)
+
+
+def settings_of(name):
+    parameters = inspect.signature(MODELS[name].fit).parameters.values()
+    return {each.name: each.default for each in parameters if each.kind is each.KEYWORD_ONLY}
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_the_classifier_is_the_array_code_with_the_same_defaults(name, problem):
+    train, first_wins, test = problem()
+    assert get_model(name).get_params() == settings_of(name) | {"random_state": None}
+    classifier = clone(get_model(name, random_state=np.random.default_rng(3)))
+    classifier = pickle.loads(pickle.dumps(classifier.fit(train, np.where(first_wins, "b", "a"))))
+    expected = predict_choices(MODELS[name], train, first_wins, test, np.random.default_rng(3))
+    assert_array_equal(classifier.predict(test), np.where(expected, "b", "a"))
+
+
+@pytest.mark.parametrize(
+    ("name", "setting"), [(name, setting) for name in MODELS for setting in settings_of(name)]
+)
+def test_bad_settings_are_named(name, setting, problem):
+    for value in (-1, "3", np.nan, np.inf, True, (), (0,)):
+        with pytest.raises(MovierevError, match=f"{setting} must") as caught:
+            get_model(name, **{setting: value}).fit(*problem(20)[:2])
+        assert isinstance(caught.value, ValueError)
+
+
+def test_unknown_names_and_settings():
+    with pytest.raises(MovierevError, match="Did you mean grnn"):
+        get_model("grn")
+    with pytest.raises(MovierevError, match="Did you mean trees"):
+        get_model("random_forest", tree=5)
+
+
+@pytest.mark.parametrize(("label", "classes"), [(1, [0, 1]), (False, [0, 1]), (-1, [-1, 1])])
+def test_one_class_labels_still_leave_two_choices(label, classes):
+    train, labels = np.ones((200, 1)), [label] * 200
+    assert set(get_model("coin_flip", random_state=0).fit(train, labels).predict(train)) == {
+        *classes
+    }
+    assert set(get_model("logistic").fit(train, labels).predict(train)) == {label}
+
+
+def test_a_lone_label_of_unknown_coding_is_always_predicted():
+    model = get_model("coin_flip").fit([[1], [2]], ["left", "left"])
+    assert model.predict([[0]] * 9).tolist() == ["left"] * 9
+    assert model.predict_proba([[0]]).tolist() == [[1]]
+
+
+def test_grid_search_reaches_the_settings(problem):
+    search = GridSearchCV(get_model("grnn"), {"spread": [1, 1000]}, cv=3).fit(*problem()[:2])
+    assert search.best_params_ == {"spread": 1}
