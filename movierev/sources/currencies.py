@@ -15,7 +15,8 @@ _CODES = """
 CODES = frozenset(_CODES.split())
 
 _SPELLINGS = {
-    "USD": "$, US$, U.S.$, $US, USD, dollar, US dollar, U.S. dollar, United States dollar",
+    "USD": "$, US$, U.S.$, $US, USD, dollar, US dollar, U.S. dollar, United States dollar, "
+    "American dollar, dollar sign",
     "AUD": "A$, AU$, AUS$, $A, $AU, AUD, Australian dollar",
     "CAD": "C$, CA$, CAN$, CDN$, $CA, $CAN, CAD, Canadian dollar",
     "HKD": "HK$, $HK, Hong Kong dollar",
@@ -73,3 +74,10 @@ def currency_code(spelling: str) -> str | None:
         return code
     key = compact.casefold()
     return _BY_SPELLING.get(key) or _BY_SPELLING.get(key.removesuffix("s") if key[4:] else key)
+
+
+def linked_currency(target: str, label: str) -> str:
+    """The wording for a link, whose target may say which dollar a bare "$" is."""
+    if len(label.strip()) <= 4 and (code := currency_code(target.replace("_", " "))):
+        return f" {code} "
+    return f" {target} " if label.strip() in SHARED_SIGNS else label

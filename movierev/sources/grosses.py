@@ -1,0 +1,43 @@
+"""Which gross a figure is, going by the words beside it."""
+
+import re
+
+from movierev.sources.currencies import currency_code
+from movierev.sources.money import LONGEST_TEXT, amount_record
+from movierev.sources.records import Film, Record
+
+DOMESTIC = "gross_domestic"
+WORLDWIDE = "gross_worldwide"
+
+# Words that leave a gross whole. Any other word may narrow it, so it sets the figure aside.
+_NEUTRAL = re.compile(
+    r"\b(?:est|estimated?|approx|approximately|c|ca|total|cumulative|lifetime|gross|earnings|box"
+    r"|office|theatrical|as of|to date|in|the|and|only|nominal|unadjusted|\d+"
+    r"|(?:original|initial|first) (?:theatrical )?(?:release|run)|all releases"
+    r"|including re ?releases?|jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?"
+    r"|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b"
+)
+_EVERYWHERE = re.compile(r"world ?wide|world|global(?:ly)?|ww")
+_AT_HOME = re.compile(
+    r"(?:(?:usa?|united states|north american?|domestic(?:ally)?) ?)+(?:can|canada)?"
+    r"|canada (?:usa?|united states)"
+)
+
+
+def gross_record(film: Film, figure: str, qualifier: str, unqualified: str | None) -> Record:
+    """The gross that `qualifier` names. One that names no territory is `unqualified`, if given."""
+    plain = re.sub(r"[\W_]+", " ", qualifier[:LONGEST_TEXT].replace(".", "").lower())
+    territory = " ".join(_NEUTRAL.sub(" ", plain).split())
+    if _EVERYWHERE.fullmatch(territory):
+        return amount_record(film, WORLDWIDE, figure)
+    if _AT_HOME.fullmatch(territory):
+        return amount_record(film, DOMESTIC, figure)
+    if not territory or currency_code(territory):
+        record = amount_record(film, unqualified or WORLDWIDE, figure)
+        return record if unqualified else set_aside(record, "the gross names no territory")
+    reason = f"not a whole domestic or worldwide gross ({territory})"
+    return set_aside(amount_record(film, WORLDWIDE, figure), reason)
+
+
+def set_aside(record: Record, reason: str) -> Record:
+    return record._replace(problem=reason)
