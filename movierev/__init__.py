@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from movierev.analysis.films import pairs as pairs
     from movierev.analysis.measurement import measure_flexibility as measure_flexibility
     from movierev.errors import MovierevError as MovierevError
-    from movierev.loading import ingest as ingest
+    from movierev.loading.ingest import ingest as ingest
     from movierev.models import get_model as get_model
     from movierev.store.query import sql as sql
 
@@ -19,7 +19,7 @@ _MODULES = {
     "MovierevError": "errors",
     "evaluate": "analysis.evaluation",
     "get_model": "models",
-    "ingest": "loading",
+    "ingest": "loading.ingest",
     "measure_flexibility": "analysis.measurement",
     "pairs": "analysis.films",
     "sql": "store.query",

@@ -2,10 +2,22 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class MovierevError(Exception):
     """A fault that the user can mend. Its message names the cause and the cure."""
+
+
+class IncompleteIngestError(MovierevError):
+    """Part of an ingest failed. The rest is stored, and `summary` counts it."""
+
+    def __init__(self, message: str, summary: "pd.DataFrame") -> None:
+        super().__init__(message)
+        self.summary = summary
 
 
 def unknown_name(kind: str, name: str, known: Iterable[str]) -> MovierevError:

@@ -1,7 +1,9 @@
-"""Years as users type and read them: 2000, 2001-2010, or 2001,2005-2007."""
+"""Years and dates as users type and read them: 2001-2010, 2001,2005-2007, or 2011-07."""
 
 import re
+from calendar import monthrange
 from collections.abc import Iterable
+from datetime import UTC, date, datetime
 from itertools import groupby
 
 from movierev.errors import MovierevError
@@ -36,3 +38,19 @@ def format_years(years: Iterable[int]) -> str:
     numbered = enumerate(sorted(set(years)))
     runs = [[year for _, year in run] for _, run in groupby(numbered, lambda n: n[1] - n[0])]
     return ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+
+
+def end_of(period: str | date) -> datetime:
+    """The last second of a year, month or day, in UTC."""
+    if isinstance(period, datetime):
+        return period.astimezone(UTC).replace(tzinfo=None) if period.tzinfo else period
+    match = re.fullmatch(r"(\d{4})(?:-(\d\d?)(?:-(\d\d?))?)?", str(period).strip())
+    try:
+        if not match:
+            return end_of(datetime.fromisoformat(str(period)))
+        year, month = int(match[1]), int(match[2] or 12)
+        return datetime(year, month, int(match[3] or monthrange(year, month)[1]), 23, 59, 59)
+    except ValueError:
+        raise MovierevError(
+            f"Cannot read {period!r} as a date. Write 2011, 2011-07 or 2011-07-31."
+        ) from None

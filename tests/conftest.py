@@ -13,6 +13,8 @@ from movierev.store.batch import Batch
 from movierev.store.ingestion import store
 from movierev.store.warehouse import Warehouse
 
+pytest_plugins = ["tests.loopback"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -32,6 +34,8 @@ def home(tmp_path, monkeypatch):
     folder = tmp_path / "home"
     folder.mkdir()
     monkeypatch.setenv("MOVIEREV_HOME", str(folder))
+    # Even a test that forgets the `web` fixture can reach nothing but this machine.
+    monkeypatch.setenv("MOVIEREV_MIRROR", "http://127.0.0.1:9")
     return folder
 
 

@@ -14,7 +14,7 @@ from movierev.years import format_years
 # The paper's four cues, in its order, each with the stand-ins that may take its place.
 PAPER_CUES = {
     "budget": (),
-    "search_hits": ("critic_reviews",),
+    "search_hits": ("critic_reviews", "wikipedia_views", "wikipedia_hits"),
     "imdb_score": (),
     "facebook_likes": ("imdb_votes",),
 }
@@ -110,18 +110,13 @@ def select_films(data: FilmData, settings: Settings) -> Selection:
 
 
 def _gross_that_covers(data: FilmData, settings: Settings) -> str:
-    domestic, worldwide = (data.counts(gross) for gross in GROSSES)
-
-    def covered(year: int) -> bool:
-        wanted = min(worldwide.get(year, 0), settings.top)
-        return domestic.get(year, 0) >= WELL_COVERED * wanted
-
-    later = [year for year in worldwide if 0 < year - settings.train_year <= 10]
-    if settings.test_years:
-        tests_covered = all(map(covered, settings.test_years))
-    else:
-        tests_covered = not later or any(map(covered, later))
-    return GROSSES[0] if covered(settings.train_year) and tests_covered else GROSSES[1]
+    grosses = data.grosses(settings.top)
+    domestic = {year for year, gross in grosses.items() if gross == GROSSES[0]}
+    # A year without any gross is refused later, by name.
+    named = {settings.train_year, *(settings.test_years or ())} & set(grosses)
+    later = {year for year in grosses if 0 < year - settings.train_year <= 10}
+    can_test = settings.test_years or not later or later & domestic
+    return GROSSES[0] if named <= domestic and can_test else GROSSES[1]
 
 
 def _years(counts: dict[int, int], criterion: str, settings: Settings) -> list[int]:

@@ -1,5 +1,7 @@
 """The `movierev` command. Each command imports its library call late, to start quickly."""
 
+import io
+import sys
 from typing import Annotated, Any
 
 import typer
@@ -61,4 +63,7 @@ for _command in (data.ingest, data.sql, analyses.pairs, analyses.flexibility, an
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Titles come in every script, whatever the locale.
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     app(prog_name="movierev")

@@ -1,16 +1,9 @@
 """Commands that run the movies experiment."""
 
-from typing import Any
-
 import movierev
 from movierev.cli import options
-from movierev.cli.options import Format
+from movierev.cli.options import Format, settings_of
 from movierev.cli.output import print_frame, print_result, progress_bar
-
-
-def settings_of(arguments: dict[str, Any]) -> dict[str, Any]:
-    """A command's options are its library call's keywords, but for how to print."""
-    return {name: value for name, value in arguments.items() if name != "output"}
 
 
 def pairs(

@@ -52,3 +52,8 @@ Draws = Annotated[int, option("Further draws of the pairs, for the spread.")]
 Ranks = Annotated[
     str, option("Flexibility as measured, or from the paper without simulating.", "measured|paper")
 ]
+
+
+def settings_of(arguments: dict[str, Any]) -> dict[str, Any]:
+    """A command's options are its library call's keywords, but for how to print."""
+    return {name: value for name, value in arguments.items() if name != "output"}

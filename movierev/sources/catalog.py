@@ -12,10 +12,45 @@ class Source:
     names_from_imdb: bool = False
     restricted: bool = False
     """Its terms forbid passing the data on."""
+    keep_days: int | None = None
+    """How long its terms allow the data to be stored."""
 
+
+@dataclass(frozen=True)
+class LiveSource:
+    """A source for `ingest --source`. The module of its name in `live/` has its `collect`."""
+
+    gives: str
+    needs: str
+
+
+_IMDB_TERMS = "IMDb's conditions of use: personal and non-commercial, not to be passed on"
 
 _IN_ORDER_OF_PRECEDENCE = (
     Source("correction", "The user's own corrections", None, "The user's own"),
+    Source(
+        "imdb",
+        "IMDb's dataset files",
+        "https://developer.imdb.com/non-commercial-datasets/",
+        _IMDB_TERMS,
+        names_from_imdb=True,
+        restricted=True,
+    ),
+    Source(
+        "imdb_page",
+        "Saved IMDb pages",
+        "https://www.imdb.com",
+        _IMDB_TERMS,
+        names_from_imdb=True,
+        restricted=True,
+    ),
+    Source(
+        "boxofficemojo",
+        "Saved Box Office Mojo pages",
+        "https://www.boxofficemojo.com",
+        _IMDB_TERMS,
+        restricted=True,
+    ),
     Source(
         "fivethirtyeight",
         "FiveThirtyEight's bechdel table (2014), from the R package fivethirtyeight 0.6.2",
@@ -35,7 +70,60 @@ _IN_ORDER_OF_PRECEDENCE = (
         "CC-BY-NC-4.0",
         names_from_imdb=True,
     ),
+    Source("wikipedia", "English Wikipedia", "https://en.wikipedia.org", "CC-BY-SA-4.0"),
     Source("wikidata", "Wikidata", "https://www.wikidata.org", "CC0-1.0"),
+    Source(
+        "tmdb",
+        "The Movie Database",
+        "https://www.themoviedb.org",
+        "TMDB's API terms: non-commercial, with attribution, stored for six months at most",
+        restricted=True,
+        keep_days=182,
+    ),
+    Source(
+        "wayback",
+        "IMDb pages in the Internet Archive",
+        "https://web.archive.org",
+        _IMDB_TERMS,
+        names_from_imdb=True,
+        restricted=True,
+    ),
+    Source(
+        "facebook",
+        "Facebook's Graph API",
+        "https://developers.facebook.com",
+        "Meta's platform terms, which limit passing data on",
+        restricted=True,
+    ),
+    Source(
+        "search",
+        "Google's hit counts, through SerpApi",
+        "https://serpapi.com",
+        "SerpApi's and Google's terms, which grant no right to pass results on",
+        restricted=True,
+    ),
+    Source("table", "The user's own tables", None, "Those of whoever made the table"),
+    Source(
+        "imdb5000",
+        "The IMDB 5000 table (2016)",
+        "https://github.com/sundeepblue/movie_rating_prediction",
+        "None stated; copied from IMDb",
+        names_from_imdb=True,
+        restricted=True,
+    ),
 )
 
 SOURCES = {source.name: source for source in _IN_ORDER_OF_PRECEDENCE}
+
+# In the order in which they run: the first three find films, and the rest measure known ones.
+LIVE_SOURCES = {
+    "imdb": LiveSource("films, scores and votes", "nothing; downloads about 240 MB"),
+    "wikipedia": LiveSource(
+        "budget, gross, page views, search counts",
+        "no key; runs imdb first; 20 times faster with MOVIEREV_CONTACT",
+    ),
+    "tmdb": LiveSource("budget, worldwide gross, Facebook page names", "TMDB_API_KEY"),
+    "wayback": LiveSource("IMDb's score, votes, budget and gross of a past day", "--as-of 2011-07"),
+    "facebook": LiveSource("likes of the IMDb address, fans of the page", "FACEBOOK_ACCESS_TOKEN"),
+    "search": LiveSource("Google hit counts", "SERPAPI_API_KEY; one paid search a film"),
+}

@@ -8,7 +8,16 @@ from typing import NamedTuple
 TITLE = "title"
 """The variable of a record that only names a film."""
 
-FACTS = (TITLE,)
+OTHER_TITLE = "other_title"
+"""`text` is an original or translated title, which serves matching only."""
+
+MERGED_INTO = "merged_into"
+"""`text` is the IMDb id that has replaced the record's own."""
+
+FACEBOOK_PAGE = "facebook_page"
+"""`text` is the name or number of the film's Facebook page."""
+
+FACTS = (TITLE, OTHER_TITLE, MERGED_INTO, FACEBOOK_PAGE)
 """Variables whose content is text. They serve identity and collection, and never reach `movies`."""
 
 
@@ -29,6 +38,8 @@ class Record(NamedTuple):
     currency: str | None = None
     text: str | None = None
     problem: str | None = None
+    value_high: float | None = None
+    """The upper end of a range, whose lower end is `value`."""
     observed_at: datetime | None = None
     """In UTC, where the record has a date of its own apart from its document's."""
 

@@ -44,6 +44,36 @@ class FilmData:
         """
         return dict(self._connection.execute(query, [variable]).fetchall())
 
+    def grosses(self, top: int) -> dict[int, str]:
+        """The gross that ranks each year: the US one, unless the biggest films mostly lack it."""
+        query = """
+            SELECT year, if(
+                count(gross_domestic_usd) >= count(gross_worldwide_usd)
+                OR avg((gross_domestic_usd IS NOT NULL)::INTEGER) FILTER (place <= ?) >= 0.75,
+                'gross_domestic', 'gross_worldwide'
+            )
+            FROM (
+                SELECT *, row_number() OVER (
+                    PARTITION BY year ORDER BY gross_worldwide_usd DESC, imdb_id
+                ) AS place
+                FROM movies
+                WHERE year IS NOT NULL AND coalesce(gross_domestic_usd, gross_worldwide_usd) > 0
+            )
+            GROUP BY year
+        """
+        return dict(self._connection.execute(query, [top]).fetchall())
+
+    def years_from(self, source: str) -> set[int]:
+        query = "SELECT DISTINCT year FROM current_records WHERE source = ?"
+        return {year for (year,) in self._connection.execute(query, [source]).fetchall()}
+
+    def facebook_pages(self) -> dict[str, str]:
+        query = """
+            SELECT imdb_id, first(text ORDER BY observed_at DESC, text) FROM current_records
+            WHERE variable = 'facebook_page' AND problem IS NULL GROUP BY imdb_id
+        """
+        return dict(self._connection.execute(query).fetchall())
+
     def holds_bundled_films(self) -> bool:
         """Whether the bundled snapshot, or a part of it, was ever loaded."""
         query = "FROM records WHERE collection LIKE 'bundled-%' LIMIT 1"

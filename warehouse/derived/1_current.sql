@@ -15,14 +15,19 @@ CREATE OR REPLACE VIEW current_decisions AS
 SELECT * FROM decisions
 QUALIFY NOT undone AND 1 = row_number() OVER (
     PARTITION BY
-        kind, collection, title_key(title), year, variable,
+        kind, collection, raw_sha256, title_key(title), year, variable,
         CASE kind WHEN 'correct' THEN imdb_id END
     ORDER BY decided_at DESC, undone, md5(concat_ws('|', imdb_id, value, reason))
 );
 
 CREATE OR REPLACE VIEW current_records AS
 SELECT * FROM records
-WHERE collection NOT IN (SELECT collection FROM current_decisions WHERE kind = 'withdraw')
+WHERE NOT EXISTS (
+    FROM current_decisions AS withdrawal
+    WHERE kind = 'withdraw'
+        AND withdrawal.collection = records.collection
+        AND coalesce(withdrawal.raw_sha256 = records.raw_sha256, true)
+)
 QUALIFY parser_version = max(parser_version) OVER (PARTITION BY collection, raw_sha256);
 
 CREATE OR REPLACE VIEW set_aside AS
@@ -36,7 +41,7 @@ SELECT
     count(*) AS records,
     min(observed_at) AS first_observed,
     max(observed_at) AS last_observed,
-    collection IN (SELECT collection FROM current_decisions WHERE kind = 'withdraw') AS withdrawn
+    collection NOT IN (SELECT collection FROM current_records) AS withdrawn
 FROM records
 GROUP BY collection
 ORDER BY collection;

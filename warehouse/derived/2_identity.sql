@@ -1,21 +1,43 @@
 -- Which film each record is about.
 
+CREATE OR REPLACE MACRO is_imdb_id(id) AS regexp_full_match(id, 'tt(\d{7}|[1-9]\d{7,8})');
+
 CREATE OR REPLACE TEMP TABLE record_films AS
 WITH matches AS (
     SELECT title_key(title) AS title_key, year, imdb_id FROM current_decisions WHERE kind = 'match'
 ),
-keyed AS (
+keyed AS MATERIALIZED (
     SELECT *, title_key(title) AS title_key FROM current_records WHERE problem IS NULL
 )
 SELECT
     keyed.*,
     CASE
-        WHEN regexp_full_match(keyed.imdb_id, 'tt(\d{7}|[1-9]\d{7,8})') THEN keyed.imdb_id
+        WHEN is_imdb_id(keyed.imdb_id) THEN keyed.imdb_id
         ELSE matches.imdb_id
     END AS film_id
 FROM keyed
 LEFT JOIN matches
     ON matches.title_key = keyed.title_key AND matches.year IS NOT DISTINCT FROM keyed.year;
+
+-- IMDb merges duplicate entries, and an id may have been merged more than once.
+UPDATE record_films SET film_id = final_id
+FROM (
+    WITH RECURSIVE merges AS (
+        SELECT imdb_id AS old_id, first(text ORDER BY observed_at DESC, text) AS new_id
+        FROM record_films
+        WHERE variable = 'merged_into' AND is_imdb_id(text)
+        GROUP BY imdb_id
+    ),
+    chains AS (
+        SELECT old_id, new_id, 1 AS steps FROM merges
+        UNION ALL
+        SELECT chains.old_id, merges.new_id, steps + 1
+        FROM chains JOIN merges ON merges.old_id = chains.new_id
+        WHERE steps < 10
+    )
+    SELECT old_id, arg_max(new_id, steps) AS final_id FROM chains GROUP BY old_id
+)
+WHERE film_id = old_id;
 
 CREATE OR REPLACE TABLE films AS
 SELECT
@@ -40,7 +62,8 @@ ORDER BY film_id;
 -- Films of the same title and year or, failing any, a year apart. Only a lone candidate is a match.
 CREATE OR REPLACE TEMP TABLE candidates AS
 WITH names AS (
-    SELECT DISTINCT film_id, title_key, films.year
+    SELECT DISTINCT
+        film_id, if(variable = 'other_title', title_key(text), title_key) AS title_key, films.year
     FROM record_films JOIN films ON films.imdb_id = film_id
 ),
 unnamed AS (

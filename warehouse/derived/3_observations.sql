@@ -3,8 +3,8 @@
 CREATE OR REPLACE TABLE observations AS
 WITH said AS (
     SELECT
-        film_id AS imdb_id, variable, value, currency, source, collection, observed_at,
-        raw_sha256, text
+        film_id AS imdb_id, variable, value, value_high, currency, source, collection,
+        observed_at, raw_sha256, text
     FROM record_films
     UNION ALL BY NAME
     SELECT
@@ -22,7 +22,7 @@ voiced AS MATERIALIZED (
         coalesce(currency, 'USD') = 'USD' AS in_dollars,
         in_dollars AND 1 = row_number() OVER (
             PARTITION BY imdb_id, variable, source, within, in_dollars
-            ORDER BY observed_at DESC, md5(concat_ws('|', value, raw_sha256, collection, text, currency))
+            ORDER BY observed_at DESC, md5(concat_ws('|', value, value_high, currency, raw_sha256, collection, text))
         ) AS speaks
     FROM said
     JOIN variables USING (variable)

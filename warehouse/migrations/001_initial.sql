@@ -11,6 +11,7 @@ CREATE TABLE records (
     year BIGINT,
     variable VARCHAR NOT NULL,
     value DOUBLE,
+    value_high DOUBLE,
     currency VARCHAR,
     text VARCHAR,
     problem VARCHAR
@@ -32,6 +33,7 @@ CREATE TABLE decisions (
     title VARCHAR,
     year BIGINT,
     collection VARCHAR,
+    raw_sha256 VARCHAR,
     reason VARCHAR
 );
 

@@ -1,0 +1,98 @@
+"""How ingestion grows with its input, on generated files."""
+
+import tempfile
+from pathlib import Path
+
+from timing import MOVIEREV, python, show, timed
+
+_BASICS = """
+COPY (
+    SELECT
+        printf('tt%08d', 10000000 + i) AS tconst,
+        if(hash(i) % 16 = 0, 'movie', 'tvEpisode') AS titleType,
+        if(i % 1000 = 0, '\\"', '') || 'Title ' || md5(i::VARCHAR)[:12] AS primaryTitle,
+        primaryTitle AS originalTitle,
+        0 AS isAdult,
+        1920 + hash(i, 1) % 106 AS startYear,
+        NULL AS endYear,
+        20 + hash(i, 2) % 100 AS runtimeMinutes,
+        'Comedy,Drama' AS genres
+    FROM range({rows}) t(i)
+) TO '{folder}/title.basics.tsv.gz' (DELIMITER '\\t', QUOTE '', NULLSTR '\\\\N');
+COPY (
+    SELECT
+        printf('tt%08d', 10000000 + i) AS tconst,
+        (10 + hash(i, 3) % 90) / 10 AS averageRating,
+        5 + hash(i, 4) % 100000 AS numVotes
+    FROM range(0, {rows}, 8) t(i)
+) TO '{folder}/title.ratings.tsv.gz' (DELIMITER '\\t')
+"""
+
+_BARE_SCAN = """
+SELECT count(*), max(primaryTitle)
+FROM read_csv('{folder}/title.basics.tsv.gz',
+    delim = '\\t', quote = '', escape = '', all_varchar = true)
+WHERE titleType = 'movie'
+"""
+
+# A quarter of the rows have no id, and so are matched by title.
+_TABLE = """
+COPY (
+    SELECT
+        if(i % 4 = 0, NULL, printf('tt%08d', 10000000 + i)) AS imdb_id,
+        'Title ' || md5(if(i % 4 = 0, i + 1, i)::VARCHAR)[:12] AS title,
+        1990 + hash(i // 4) % 30 AS year,
+        1000000 + hash(i, 1) % 200000000 AS budget,
+        1000000 + hash(i, 2) % 500000000 AS domestic_gross,
+        (10 + hash(i, 3) % 90) / 10 AS imdb_score,
+        5 + hash(i, 4) % 100000 AS imdb_votes,
+        1 + hash(i, 5) % 300 AS critic_reviews
+    FROM range({rows}) t(i)
+) TO '{folder}/films.csv'
+"""
+
+
+def duckdb(sql: str, **fields: object) -> tuple[str, ...]:
+    return python(f'import duckdb; duckdb.execute("""{sql.format(**fields)}""").fetchall()')
+
+
+def imdb_files(folder: Path) -> None:
+    timings = {}
+    for rows in (10_000, 12_000_000):
+        files = folder / f"imdb-{rows}"
+        files.mkdir()
+        timed(*duckdb(_BASICS, rows=rows, folder=files))
+        timings[rows] = timed(
+            *MOVIEREV, "ingest", files, "--years", "2000-2010", "--home", files / "home"
+        )
+    scan, start_up = timed(*duckdb(_BARE_SCAN, folder=files), repeats=2), timings[10_000]
+    show("bare DuckDB scan, 12 million IMDb rows", scan)
+    show("ingest, 10,000 IMDb rows (start-up)", start_up)
+    ratio = (timings[12_000_000].seconds - start_up.seconds) / scan.seconds
+    show("ingest, 12 million IMDb rows", timings[12_000_000], f"start-up + {ratio:.2f} scans")
+
+
+def tables(folder: Path) -> None:
+    usual = {}
+    for rows in (8_000, 80_000):
+        files = folder / f"table-{rows}"
+        files.mkdir()
+        timed(*duckdb(_TABLE, rows=rows, folder=files))
+        commands = {
+            "ingest": ("ingest", files / "films.csv"),
+            "sql FROM movies": ("sql", "FROM movies", "--format", "csv"),
+        }
+        for name, command in commands.items():
+            timing = timed(*MOVIEREV, *command, "--home", files)
+            growth = timing.seconds / usual.setdefault(name, timing.seconds)
+            show(f"{name}, table of {rows:,} films", timing, f"{growth:.1f} x the first")
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        imdb_files(Path(folder))
+        tables(Path(folder))
+
+
+if __name__ == "__main__":
+    main()

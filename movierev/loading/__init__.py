@@ -1,0 +1,1 @@
+"""`ingest`: the I/O between the sources' parsers and the store."""

@@ -1,0 +1,49 @@
+"""What an ingest is asked for, and what it has gathered so far."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from movierev.errors import MovierevError
+from movierev.progress import Progress
+from movierev.sources.records import Document
+from movierev.store.batch import Batch
+
+
+@dataclass(frozen=True)
+class Request:
+    """The checked arguments of `ingest`."""
+
+    years: tuple[int, ...] | None
+    columns: Mapping[str, str]
+    as_of: datetime | None
+    top: int
+    candidates: int
+    offline: bool
+    refresh: bool
+    progress: Progress
+
+
+@dataclass
+class Haul:
+    documents: list[Document] = field(default_factory=list)
+    snapshots: list[Batch] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.snapshots and not any(document.records for document in self.documents)
+
+    def batch(self) -> Batch:
+        return Batch.joined([*self.snapshots, Batch.from_documents(self.documents)])
+
+    @contextmanager
+    def attempt(self, label: object) -> Iterator[None]:
+        """Note a failure under `label`, and carry on."""
+        try:
+            yield
+        except MovierevError as error:
+            self.failures.append(f"{label}: {error}")
+        except OSError as error:
+            self.failures.append(f"{label}: {error.strerror or error}.")

@@ -1,0 +1,104 @@
+"""Bring data into the warehouse."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+import pandas as pd
+
+from movierev.errors import IncompleteIngestError, MovierevError, require_between, unknown_name
+from movierev.loading.files import read_paths
+from movierev.loading.haul import Haul, Request
+from movierev.names import split_names
+from movierev.progress import Progress, silent
+from movierev.sources.catalog import LIVE_SOURCES
+from movierev.store.ingestion import store
+from movierev.store.snapshots import BUNDLED
+from movierev.store.warehouse import Home, Warehouse
+from movierev.years import Years, end_of, parse_years
+
+_FAILURES_SHOWN = 20
+
+
+def ingest(
+    *paths: str | os.PathLike[str],
+    source: str | Iterable[str] | None = None,
+    years: Years | None = None,
+    columns: Mapping[str, str] | None = None,
+    as_of: str | None = None,
+    top: int = 100,
+    candidates: int = 1000,
+    offline: bool = False,
+    refresh: bool = False,
+    home: Home = None,
+    progress: Progress = silent,
+) -> pd.DataFrame:
+    """Load files and live sources in one transaction; with neither, load the bundled films.
+
+    Args:
+        paths: Tables, saved pages, IMDb's dataset files, snapshots, or folders of them.
+        source: Names from `LIVE_SOURCES`.
+        years: The years to collect; 2000-2010 by default, and all for local dataset files.
+        columns: Tables' columns, mapped to variables or to "ignore".
+        as_of: The date that `wayback` looks for, or that undated files are of.
+        top: Films a year for the sources that cost a request a film.
+        candidates: Films a year to take from IMDb's files, by votes.
+        offline: Parse the archived replies again, and fetch nothing.
+        refresh: Start a new pass over the source, rather than resume the last.
+
+    Returns:
+        For each collection, how many records were added, unchanged, waiting and set aside.
+
+    Raises:
+        IncompleteIngestError: Some inputs failed; the others are stored.
+    """
+    sources = [name.lower() for names in split_names(source or ()) for name in split_names(names)]
+    for name in set(sources) - set(LIVE_SOURCES):
+        raise unknown_name("source", name, LIVE_SOURCES)
+    require_between("--top", top, 1, 10_000)
+    require_between("--candidates", candidates, 1, 100_000)
+    if not sources and (offline or refresh or (years and not paths)):
+        raise MovierevError("--years, --offline and --refresh need a --source.")
+    if not paths and (columns or (as_of and "wayback" not in sources)):
+        raise MovierevError("--column is for tables, and --as-of for files or --source wayback.")
+    if "wayback" in sources and not as_of:
+        raise MovierevError("wayback needs the date to look for, as in --as-of 2011-07.")
+    if offline and refresh:
+        raise MovierevError("--offline fetches nothing and --refresh everything. Give one.")
+    request = Request(
+        years=parse_years(years) if years else None,
+        columns=columns or {},
+        as_of=end_of(as_of) if as_of else None,
+        top=top,
+        candidates=candidates,
+        offline=offline,
+        refresh=refresh,
+        progress=progress,
+    )
+    warehouse, haul = Warehouse(home), Haul()
+    warehouse.require_writable()
+    read_paths(
+        [Path(path).expanduser() for path in paths or ([] if sources else [BUNDLED])], request, haul
+    )
+    if paths and any(document.source == "imdb" for document in haul.documents):
+        sources = [name for name in sources if name != "imdb"]
+    if sources and not (paths and haul.failures and haul.is_empty):
+        from movierev.loading.live import collect
+
+        collect(sources, request, warehouse, haul)
+
+    if haul.is_empty:
+        raise MovierevError(_listed(haul.failures) or "Nothing was found to load.")
+    summary = store(haul.batch(), warehouse)
+    if haul.failures:
+        raise IncompleteIngestError(
+            f"The rest is stored, but this failed:\n{_listed(haul.failures)}", summary
+        )
+    return summary
+
+
+def _listed(failures: list[str]) -> str:
+    """The last failure is always shown, since it may be the one that stopped a source."""
+    if (hidden := len(failures) - _FAILURES_SHOWN) > 0:
+        failures = [*failures[: _FAILURES_SHOWN - 1], f"... and {hidden:,} more ...", failures[-1]]
+    return "\n".join(failures)

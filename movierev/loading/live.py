@@ -1,0 +1,116 @@
+"""Run the live sources, each seeing the films that those before it found."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from importlib import import_module
+
+import pandas as pd
+
+from movierev.errors import MovierevError
+from movierev.loading.haul import Haul, Request
+from movierev.sources.catalog import LIVE_SOURCES
+from movierev.sources.live.archive import Pass
+from movierev.sources.live.client import Client
+from movierev.sources.live.job import Job
+from movierev.sources.records import Film
+from movierev.store.reading import FilmData, film_data
+from movierev.store.validation import validate
+from movierev.store.warehouse import Warehouse
+from movierev.years import format_years
+
+PAPER_YEARS = tuple(range(2000, 2011))
+
+log = logging.getLogger(__name__)
+
+
+def collect(sources: Sequence[str], request: Request, warehouse: Warehouse, haul: Haul) -> None:
+    years = request.years or PAPER_YEARS
+    films = _KnownFilms(years, request, warehouse, haul)
+    wanted = set(sources)
+    if "wikipedia" in wanted and not films.listed_by_imdb():
+        wanted.add("imdb")
+    for name in (name for name in LIVE_SOURCES if name in wanted):
+        found_before = len(haul.documents)
+        with haul.attempt(name):
+            # Captures of different days are different passes.
+            series = f"wayback-{request.as_of:%Y%m%d}" if name == "wayback" else name
+            archive = Pass(warehouse.home, series, fresh=request.refresh, offline=request.offline)
+            with closing(Client(archive, offline=request.offline)) as client:
+                job = Job(
+                    client,
+                    years,
+                    request.top,
+                    request.candidates,
+                    request.as_of,
+                    films,
+                    request.progress,
+                    haul.documents,
+                    haul.failures,
+                )
+                import_module(f"movierev.sources.live.{name}").collect(job)
+        if name == "imdb" and len(haul.documents) == found_before:
+            # Without IMDb's candidates the other sources would rank a narrow pool.
+            return
+
+
+@dataclass(frozen=True)
+class _KnownFilms:
+    years: Sequence[int]
+    request: Request
+    warehouse: Warehouse
+    haul: Haul
+
+    def top(self) -> list[Film]:
+        with self._data() as data:
+            return self._named(self._top(data, self._films(data)))
+
+    def candidates(self) -> list[Film]:
+        with self._data() as data:
+            films = self._films(data)
+            voted = films.sort_values(["imdb_votes", "imdb_id"], ascending=[False, True])
+            pool = [voted.groupby("year").head(self.request.candidates), self._top(data, films)]
+            return self._named(pd.concat(pool).drop_duplicates("imdb_id"))
+
+    def facebook_pages(self) -> dict[Film, str]:
+        with self._data() as data:
+            pages, top = data.facebook_pages(), self._named(self._top(data, self._films(data)))
+        return {film: pages[film.imdb_id] for film in top if film.imdb_id in pages}
+
+    def listed_by_imdb(self) -> bool:
+        with self._data() as data:
+            return data.years_from("imdb") >= set(self.years)
+
+    @contextmanager
+    def _data(self) -> Iterator[FilmData]:
+        stored_only = self.haul.is_empty and self.warehouse.exists()
+        with film_data(
+            self.warehouse, None if stored_only else validate(self.haul.batch())
+        ) as data:
+            yield data
+
+    def _films(self, data: FilmData) -> pd.DataFrame:
+        films, _ = data.films(self.years)
+        if films.empty:
+            raise MovierevError(
+                f"No film of {format_years(self.years)} is known yet. Run `movierev ingest` for "
+                "the bundled films, or add wikipedia to --source."
+            )
+        if lacking := set(self.years) - set(films["year"]):
+            log.warning("No film of %s is known yet.", format_years(lacking))
+        return films
+
+    def _top(self, data: FilmData, films: pd.DataFrame) -> pd.DataFrame:
+        """By gross, and by votes among films without one."""
+        is_domestic = films["year"].map(data.grosses(self.request.top)) == "gross_domestic"
+        gross = films["gross_domestic"].where(is_domestic, films["gross_worldwide"])
+        ranked = films.assign(gross=gross).sort_values(
+            ["gross", "imdb_votes", "imdb_id"], ascending=[False, False, True]
+        )
+        return ranked.groupby("year").head(self.request.top)
+
+    @staticmethod
+    def _named(films: pd.DataFrame) -> list[Film]:
+        rows = films.sort_values(["year", "imdb_id"])[["imdb_id", "title", "year"]]
+        return [Film(*row) for row in rows.astype(object).where(rows.notna(), None).to_numpy()]

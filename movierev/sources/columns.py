@@ -1,0 +1,156 @@
+"""Which column of a user's table means what."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from movierev.errors import MovierevError, unknown_name
+from movierev.schema import variables
+from movierev.tabular.grid import Grid, plain_name
+
+IGNORE = "ignore"
+
+# Names without case, spacing and units. Each meaning's own name is recognised too.
+_USUAL_NAMES = {
+    "imdb_id": "imdb imdblink imdburl movieimdblink tconst const imdbtitleid imdbtconst",
+    "title": "movie film name movietitle filmtitle moviename filmname primarytitle",
+    "year": "releaseyear titleyear startyear movieyear yearreleased yr releasedate released",
+    "title_type": "",
+    "currency": "budgetcurrency",
+    "country": "countries",
+    "language": "originallanguage",
+    "observed_at": "asof collected collectedon datecollected retrieved",
+    "facebook_page": "facebookid",
+    "gross_domestic": "domestic domesticgross usgross grossus usagross grossusa domgross "
+    "domesticboxoffice usboxoffice domestictotalgross domesticrevenue usagrossincome",
+    "gross_worldwide": "worldwide worldwidegross worldgross globalgross worldwideboxoffice "
+    "worldwiderevenue",
+    "budget": "productionbudget cost costs productioncost",
+    "imdb_score": "imdbrating averagerating",
+    "imdb_votes": "numvotes numvotedusers",
+    "critic_reviews": "numcriticforreviews reviewsfromcritics",
+    "facebook_likes": "fblikes moviefacebooklikes",
+    "facebook_fans": "fbfans fancount",
+    "search_hits": "hits googlehits googleresults searchresults",
+    "wikipedia_views": "wikipediapageviews",
+    "wikipedia_hits": "",
+}
+_MEANINGS = {
+    name: meaning
+    for meaning, names in _USUAL_NAMES.items()
+    for name in (plain_name(meaning), *names.split())
+}
+_AMBIGUOUS = {
+    name: meanings
+    for names, meanings in {
+        "gross revenue boxoffice totalgross lifetimegross": ("gross_domestic", "gross_worldwide"),
+        "likes": ("facebook_likes", "facebook_fans"),
+        "rating ratings score": ("imdb_score",),
+        "votes votecount": ("imdb_votes",),
+    }.items()
+    for name in names.split()
+}
+_CURRENCIES = {"$": "USD", "dollars": "USD", "€": "EUR", "£": "GBP"} | {
+    code.lower(): code for code in ("USD", "EUR", "GBP", "JPY", "KRW", "INR", "CNY", "CAD", "AUD")
+}
+_SCALES = {
+    word: scale
+    for words, scale in {
+        "k thousand thousands 000 000s": 1e3,
+        "m mm mn mil mio million millions": 1e6,
+        "bn billion billions": 1e9,
+    }.items()
+    for word in words.split()
+}
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """What a column holds, with the units that its header states."""
+
+    column: str
+    currency: str | None = None
+    scale: float = 1
+
+
+def is_imdb5000(grid: Grid) -> bool:
+    names = set(map(plain_name, grid.columns))
+    return {"movieimdblink", "moviefacebooklikes", "numvotedusers"} <= names
+
+
+def map_columns(grid: Grid, given: Mapping[str, str]) -> dict[str, Meaning]:
+    """Each meaning that the table holds. `given` maps the user's columns to meanings."""
+    stated = {grid.column_named(column): _meaning_named(name) for column, name in given.items()}
+    known = _MEANINGS | ({"gross": "gross_domestic"} if is_imdb5000(grid) else {})
+    candidates: dict[str, list[Meaning]] = {}
+    doubtful = {}
+    for column in grid.columns:
+        name, meaning = _split_units(column)
+        found = stated.get(column) or known.get(name) or _by_content(grid, column)
+        if found and (column in stated or found not in stated.values()):
+            candidates.setdefault(found, []).append(meaning)
+        elif name in _AMBIGUOUS and _is_numeric(grid, column):
+            doubtful[column] = _AMBIGUOUS[name]
+    candidates.pop(IGNORE, None)
+
+    questions = [
+        f"{column!r} could be {' or '.join(meanings)}, or something else: add "
+        f'--column "{column}={meanings[0]}" or --column "{column}={IGNORE}".'
+        for column, meanings in doubtful.items()
+        if not all(meaning in candidates for meaning in meanings)
+    ]
+    questions += [
+        f"{found[0].column!r} and {found[1].column!r} both look like {name}: choose with "
+        f'--column "{found[0].column}={name}".'
+        for name, found in candidates.items()
+        if len(found) > 1 and name in variables()
+    ]
+    if questions:
+        raise MovierevError("Some columns are unclear.\n  " + "\n  ".join(questions))
+
+    mapping = {
+        name: min(
+            found,
+            key=lambda meaning: (
+                plain_name(meaning.column) != plain_name(name),
+                "date" in meaning.column.lower(),
+            ),
+        )
+        for name, found in candidates.items()
+    }
+    if "imdb_id" not in mapping and "title" not in mapping:
+        raise MovierevError(
+            f"No column names the film; found {', '.join(grid.columns[:12])}. Add --column "
+            "THEIRS=title or --column THEIRS=imdb_id. The first full row must be the header."
+        )
+    return mapping
+
+
+def _meaning_named(name: str) -> str:
+    wanted = name.strip().lower().removesuffix("_usd")
+    if wanted not in (*_USUAL_NAMES, IGNORE):
+        raise unknown_name("variable", name, (*_USUAL_NAMES, IGNORE))
+    return wanted
+
+
+def _split_units(column: str) -> tuple[str, Meaning]:
+    """'Budget ($M)' is a budget in millions of dollars."""
+    text = re.sub(r"\(\d+\)$", lambda found: found[0] if "000" in found[0] else "", column.lower())
+    words = re.findall(r"[$€£]|[^\W_]+", text.replace("us$", "$"))
+    currency = next((_CURRENCIES[word] for word in words if word in _CURRENCIES), None)
+    scale = next((_SCALES[word] for word in words[1:] if word in _SCALES), 1)
+    rest = [word for word in words if word not in (*_CURRENCIES, *_SCALES, "in", "of")]
+    return "".join(rest) if currency or scale > 1 else "".join(words), Meaning(
+        column, currency, scale
+    )
+
+
+def _by_content(grid: Grid, column: str) -> str | None:
+    cells = grid.known(column).head(50)
+    return "imdb_id" if len(cells) and cells.str.contains(r"\btt\d{7}").mean() > 0.8 else None
+
+
+def _is_numeric(grid: Grid, column: str) -> bool:
+    """A 'rating' of PG-13 is nobody's score."""
+    cells = grid.known(column).head(50)
+    return bool(len(cells)) and cells.str.match(r"(?!PG|NC|TV)\D{0,4}\d").mean() > 0.5

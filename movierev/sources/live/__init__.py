@@ -1,0 +1,1 @@
+"""The live sources, and the one polite client that they share."""

@@ -1,0 +1,97 @@
+"""What a live source is asked to do, and where it puts what it finds."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Protocol, TypeVar
+
+from movierev.errors import MovierevError
+from movierev.progress import Progress
+from movierev.sources.live.archive import Reply
+from movierev.sources.live.client import Client, RefusedError, setting
+from movierev.sources.records import Document, Film, Record
+
+Item = TypeVar("Item")
+
+FAILURES_IN_A_ROW = 5
+
+
+class KnownFilms(Protocol):
+    """The films of the years asked for, counting what this ingest has found so far."""
+
+    def top(self) -> list[Film]:
+        """Each year's highest-grossing films."""
+
+    def candidates(self) -> list[Film]:
+        """Those, and each year's most-voted films."""
+
+    def facebook_pages(self) -> dict[Film, str]:
+        """The top films' Facebook pages."""
+
+
+@dataclass
+class Job:
+    client: Client
+    years: Sequence[int]
+    top: int
+    candidates: int
+    as_of: datetime | None
+    films: KnownFilms
+    progress: Progress
+    documents: list[Document] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+
+    def keep(
+        self,
+        source: str,
+        reply: Reply,
+        parser_version: int,
+        records: Sequence[Record],
+        observed_at: datetime | None = None,
+    ) -> Sequence[Record]:
+        """Add a reply's records to the ingest, dated by their fetching unless told otherwise."""
+        archive = self.client.archive
+        collection = archive.collection
+        if not collection.startswith(source):
+            collection = f"{source}-{collection.rpartition('-')[2]}"
+        date = observed_at or reply.fetched_at
+        self.documents.append(
+            Document(source, collection, reply.url, reply.sha256, parser_version, records, date)
+        )
+        return records
+
+    def key(self, name: str, what: str) -> str | None:
+        """A key from the environment. Parsing the archive needs none."""
+        key = setting(name)
+        if key is None and not self.client.offline:
+            raise MovierevError(f"Set the environment variable {name} to {what}.")
+        return key
+
+    def each(self, activity: str, items: Sequence[Item], work: Callable[[Item], object]) -> None:
+        """Do `work` on every item. A failure costs that item; a run of them stops the source."""
+        in_a_row = 0
+        for done, item in enumerate(items):
+            self.progress(activity, done, len(items))
+            try:
+                work(item)
+                in_a_row = 0
+            except RefusedError:
+                raise
+            except MovierevError as error:
+                self.failures.append(f"{activity}, {_label(item)}: {error}")
+                in_a_row += 1
+                if in_a_row == FAILURES_IN_A_ROW and not self.client.offline:
+                    raise RefusedError(f"Stopped after {in_a_row} failures in a row.") from error
+        self.progress(activity, len(items), len(items))
+
+
+def batches(items: Sequence[Item], size: int) -> Iterator[Sequence[Item]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
+
+
+def _label(item: object) -> str:
+    if isinstance(item, Film):
+        return f"{item.title} ({item.imdb_id})"
+    if isinstance(item, list):
+        return f"{_label(item[0])} and {len(item) - 1} more"
+    return str(item)

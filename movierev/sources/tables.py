@@ -1,0 +1,196 @@
+"""A user's table of films."""
+
+import hashlib
+import logging
+import re
+from collections.abc import Iterator, Mapping
+from datetime import datetime, timedelta
+from typing import Any
+
+import pandas as pd
+
+from movierev.errors import MovierevError
+from movierev.schema import Variable, variables
+from movierev.sources.columns import Meaning, is_imdb5000, map_columns
+from movierev.sources.money import amount_record
+from movierev.sources.records import FACEBOOK_PAGE, Document, Film, Record
+from movierev.tabular.grid import Grid, plain_name, read_grid
+from movierev.years import EARLIEST, LATEST
+
+PARSER_VERSION = 1
+
+_FILM_TYPES = ("", "movie", "film", "feature", "featurefilm", "short", "video")
+_ZERO_IS_A_COUNT = ("critic_reviews",)
+
+log = logging.getLogger(__name__)
+
+
+def parse_table(
+    content: bytes, name: str, columns: Mapping[str, str], observed_at: datetime | None = None
+) -> Document:
+    """Read a table. `columns` maps its columns to variables, beyond those recognised by name."""
+    grid = read_grid(content)
+    mapping = map_columns(grid, columns)
+    source = "imdb5000" if is_imdb5000(grid) else "table"
+    films = _films(grid, mapping)
+    if "imdb_id" not in mapping and not any(film.year for film in films.values()):
+        raise MovierevError(
+            "A title needs a four-digit year to tell a film from its remakes. Add a column of "
+            "years or IMDb ids, or name it with --column THEIRS=year."
+        )
+    used = {meaning.column: target for target, meaning in mapping.items()}
+    unused = [column for column in grid.columns if column not in used]
+    log.info(
+        "%s: %s.%s",
+        name,
+        ", ".join(f"{column} -> {target}" for column, target in used.items()),
+        f" Not used: {', '.join(unused[:30])}." if unused else "",
+    )
+
+    by_line = {line: [Record(film)] for line, film in films.items()}
+    for variable in variables().values():
+        if variable.name in mapping:
+            for line, record in _values(grid, mapping, variable, films):
+                by_line[line].append(record)
+    for line, page in _texts(grid, mapping, FACEBOOK_PAGE).items():
+        by_line[line].append(Record(films[line], FACEBOOK_PAGE, text=page))
+    records = [*_checked(by_line, grid, mapping, source), *_misshapen(grid)]
+
+    checksum = hashlib.sha256(content).hexdigest()
+    # The same bytes read another way are another collection, which can be withdrawn by itself.
+    reading = hashlib.sha256(repr((checksum, sorted(used.items()), observed_at)).encode())
+    collection = f"{source}-{reading.hexdigest()[:8]}"
+    return Document(source, collection, name, checksum, PARSER_VERSION, records, observed_at)
+
+
+def _texts(grid: Grid, mapping: Mapping[str, Meaning], meaning: str) -> dict[Any, str]:
+    return grid.known(mapping[meaning].column).to_dict() if meaning in mapping else {}
+
+
+def _films(grid: Grid, mapping: Mapping[str, Meaning]) -> dict[Any, Film]:
+    ids, years = _texts(grid, mapping, "imdb_id"), _texts(grid, mapping, "year")
+    # "Unknown" and "None" are titles too.
+    titles = grid.cells[mapping["title"].column].to_dict() if "title" in mapping else {}
+    films = {}
+    for line in grid.cells.index:
+        title, year = titles.get(line) or None, _year(years.get(line, ""))
+        if title and (dated := re.fullmatch(r"(.+?)\s*\((\d{4})\)", title)):
+            title, year = dated[1], year or _year(dated[2])
+        films[line] = Film(_imdb_id(ids.get(line)), title, year)
+    return films
+
+
+def _imdb_id(text: str | None) -> str | None:
+    if text and (found := re.search(r"\btt\d+", text.lower())):
+        return found[0]
+    # MovieLens, and spreadsheets, keep only the number.
+    if text and (found := re.fullmatch(r"(\d{1,9})(?:\.0)?", text)):
+        return f"tt{int(found[1]):07d}"
+    return text
+
+
+def _year(text: str) -> int | None:
+    if re.fullmatch(r"[1-5]\d{4}", text):
+        # A date that a spreadsheet has left as its count of days.
+        return (datetime(1899, 12, 30) + timedelta(days=int(text))).year
+    compact = re.fullmatch(r"([12])[,. ']?(\d{3})(?:[.,]0+|[01]\d[0-3]\d)?", text)
+    found = ["".join(compact.groups())] if compact else re.findall(r"(?<!\d)\d{4}(?!\d)", text)
+    return next((int(year) for year in found if EARLIEST <= int(year) <= LATEST), None)
+
+
+def _values(
+    grid: Grid, mapping: Mapping[str, Meaning], variable: Variable, films: Mapping[Any, Film]
+) -> Iterator[tuple[Any, Record]]:
+    meaning = mapping[variable.name]
+    numbers = grid.numbers(meaning.column, whole=variable.whole and meaning.scale == 1)
+    if variable.is_amount and numbers.count() > 2 and 0 < numbers.max() * meaning.scale < 3000:
+        raise MovierevError(
+            f"The amounts in {meaning.column!r} are all under 3,000. If they are millions, say so "
+            f"in the header: '{meaning.column} (millions)'."
+        )
+    currencies = _texts(grid, mapping, "currency")
+    if currencies and "budget" in mapping["currency"].column.lower() and variable.name != "budget":
+        currencies = {}
+    for line, text, number in zip(numbers.index, grid.known(meaning.column), numbers, strict=True):
+        record = Record(films[line], variable.name, number)
+        if pd.isna(number):
+            record = _worded(films[line], variable, text)
+        if record.value == 0 and variable.name not in _ZERO_IS_A_COUNT:
+            continue
+        if record.value is not None and not re.search(r"\d\s*[a-df-z]", record.text or "", re.I):
+            high = record.value_high and record.value_high * meaning.scale
+            record = record._replace(value=round(record.value * meaning.scale, 6), value_high=high)
+        if variable.is_amount:
+            stated = currencies.get(line, "").upper().replace("US$", "USD")
+            currency = ("USD" if stated == "$" else stated) or record.currency or meaning.currency
+            record = record._replace(currency=currency)
+        yield line, record
+
+
+def _worded(film: Film, variable: Variable, text: str) -> Record:
+    """A cell such as '$1.5 million', '35k' or '7.5/10'."""
+    if variable.name == "imdb_score" and (score := re.fullmatch(r"(\d+(?:[.,]\d)?) ?/ ?10", text)):
+        return Record(film, variable.name, float(score[1].replace(",", ".")), text=text)
+    if re.fullmatch(r"\D{1,4}0+([.,]0+)?|0+([.,]0+)?\D{1,4}|\$ *-", text):
+        return Record(film, variable.name, 0)
+    record = amount_record(film, variable.name, text)
+    if not variable.is_amount and (record.problem or record.currency or record.value_high):
+        return Record(film, variable.name, text=text, problem=f"{variable.name} is not a number")
+    return record
+
+
+def _checked(
+    by_line: Mapping[Any, list[Record]], grid: Grid, mapping: Mapping[str, Meaning], source: str
+) -> Iterator[Record]:
+    """Each row's records, judged by what else the row says."""
+    kinds, countries, languages, dates = (
+        _texts(grid, mapping, meaning)
+        for meaning in ("title_type", "country", "language", "observed_at")
+    )
+    observed = {text: _date(text) for text in set(dates.values())}
+    for line, records in by_line.items():
+        problem = None
+        if plain_name(kinds.get(line, "")) not in _FILM_TYPES:
+            problem = f"not a film ({kinds[line]})"
+        elif source == "imdb5000" and records[0].film.year is None:
+            problem = "not a film (this table gives a series no year)"
+        gross = max((r.value or 0 for r in records if r.variable.startswith("gross")), default=0)
+        for record in records:
+            own = record.problem
+            if record.variable == "budget" and not record.currency and not own:
+                own = _foreign_budget(
+                    record.value or 0, gross, countries.get(line), languages.get(line)
+                )
+            yield record._replace(
+                problem=problem or own, observed_at=observed.get(dates.get(line, ""))
+            )
+
+
+def _foreign_budget(
+    budget: float, gross: float, country: str | None, language: str | None
+) -> str | None:
+    """Lists copied from IMDb keep a foreign budget in its own currency, and drop the sign."""
+    if country is None or re.search(r"\b(USA?|U\.S\.|United States)", country):
+        return None
+    if (language is None or language.lower().startswith("en")) and budget <= 10 * gross:
+        return None
+    return f"budget has no stated currency, and may be in that of {country}"
+
+
+def _date(text: str) -> datetime:
+    try:
+        if re.match(r"\d{4}", text):
+            return (
+                pd.to_datetime(text, format="ISO8601", utc=True).tz_localize(None).to_pydatetime()
+            )
+    except ValueError:
+        pass
+    raise MovierevError(f"Cannot tell day from month in the date {text!r}. Write it as 2011-07-31.")
+
+
+def _misshapen(grid: Grid) -> Iterator[Record]:
+    for line, row in grid.misshapen.items():
+        problem = (
+            f"line {line} has more cells than the header; quote text that holds {grid.delimiter!r}"
+        )
+        yield Record(Film(None), text=str(grid.delimiter).join(row)[:500], problem=problem)

@@ -1,0 +1,227 @@
+"""Bytes of CSV, Excel, Parquet or JSON in, rows of text out. The content decides the format."""
+
+import csv
+import gzip
+import io
+import json
+import re
+import tempfile
+import zipfile
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from movierev import limits
+from movierev.errors import MovierevError
+from movierev.limits import require_at_most
+
+_DELIMITERS = ",;\t|"
+_GZIP, _ZIP, _OLD_EXCEL, _PARQUET = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Rows of cells, each row with the line on which it starts."""
+
+    rows: dict[int, list[str]]
+    delimiter: str | None = None
+    """None where the format stores numbers as numbers."""
+    header_first: bool = False
+
+
+def read_sheet(content: bytes) -> Sheet:
+    if content.startswith(_GZIP):
+        content = _gunzipped(content)
+    if content.startswith((_ZIP, _OLD_EXCEL)):
+        return _workbook(content)
+    if content.startswith(_PARQUET):
+        return _parquet(content)
+
+    from bs4.dammit import UnicodeDammit
+
+    text = (
+        UnicodeDammit(content, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup or ""
+    )
+    if "\0" in text[:4096]:
+        raise MovierevError(
+            "It is binary, or UTF-16 without a byte order mark. Save it as CSV in UTF-8, as Excel, "
+            "Parquet or JSON."
+        )
+    return _json(text) if re.match(r'\s*(\[\s*[{\[\]]|\{\s*["}])', text) else _delimited(text)
+
+
+def _gunzipped(content: bytes) -> bytes:
+    try:
+        unpacked = gzip.GzipFile(fileobj=io.BytesIO(content)).read(limits.TABLE_BYTES + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise MovierevError(f"The gzip file is damaged or cut short ({error}).") from error
+    require_at_most(len(unpacked), limits.TABLE_BYTES, "bytes")
+    return unpacked
+
+
+def _delimited(text: str) -> Sheet:
+    require_at_most(max(text.count("\n"), text.count("\r")), limits.TABLE_ROWS, "rows")
+    lines = io.StringIO(text.rstrip("\x1a"), newline="").readlines()
+    if lines and (declared := re.fullmatch(r'"?sep=(.)"?\s*', lines[0])):
+        delimiter, lines[0] = declared[1], "\n"
+    else:
+        sample = [line[:20_000] for line in islice(filter(str.strip, lines), 100)]
+        delimiter = max(_DELIMITERS, key=lambda candidate: _regularity(sample, candidate))
+    require_at_most(text.count(delimiter), limits.TABLE_CELLS, "cells")
+    try:
+        return Sheet(dict(_numbered_rows(lines, delimiter)), delimiter)
+    except csv.Error as error:
+        raise MovierevError(f"It is no table: {error}.") from error
+
+
+def _regularity(lines: list[str], delimiter: str) -> tuple[int, int]:
+    """How many lines share one width of two or more, and that width."""
+    widths = Counter(len(_row(line, delimiter)) for line in lines)
+    return max(((count, width) for width, count in widths.items() if width > 1), default=(0, 0))
+
+
+def _row(line: str, delimiter: str) -> list[str]:
+    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+
+
+def _numbered_rows(lines: list[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    start = 0
+    while start < len(lines):
+        rest = (lines[index] for index in range(start, len(lines)))
+        reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
+        offset = start
+        try:
+            for row in reader:
+                yield start + 1, row
+                start = offset + reader.line_num
+        except csv.Error:
+            # A stray quote would swallow the rows after it, so its line is read alone.
+            line = lines[start].rstrip("\r\n")
+            yield start + 1, line.split(delimiter) if line.count('"') % 2 else _row(line, delimiter)
+            start += 1
+
+
+def _workbook(content: bytes) -> Sheet:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    try:
+        if content.startswith(_ZIP):
+            _require_small_workbook(zipfile.ZipFile(io.BytesIO(content)))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        sheets = {
+            sheet.name: book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(
+                skip_empty_area=False
+            )
+            for sheet in book.sheets_metadata
+            if sheet.visible == SheetVisibleEnum.Visible
+        }
+    except (CalamineError, zipfile.BadZipFile, zlib.error, NotImplementedError) as error:
+        raise MovierevError(f"It is no workbook that can be read ({error}).") from error
+    filled = {name: rows for name, rows in sheets.items() if len(rows) > 1 and len(rows[0]) > 1}
+    if len(filled) > 1:
+        raise MovierevError(
+            f"It has several sheets of data ({', '.join(filled)}). Save the one you want as CSV."
+        )
+    return Sheet(_as_text(next(iter(filled.values()), []), first_line=1))
+
+
+def _require_small_workbook(archive: zipfile.ZipFile) -> None:
+    require_at_most(
+        sum(member.file_size for member in archive.infolist()), limits.TABLE_BYTES, "bytes"
+    )
+    for name in archive.namelist():
+        if name.startswith("xl/worksheets/"):
+            # A sheet is read as a full rectangle, so one far-off cell could take all the memory.
+            xml = archive.read(name)
+            columns = set(re.findall(rb' r="([A-Z]{1,3})\d+"[^>/]*>', xml))
+            last_row = max(
+                map(int, re.findall(rb' r="[A-Z]{1,3}(\d{1,9})"[^>/]*>', xml)), default=0
+            )
+            width = max(
+                (sum((c - 64) * 26**i for i, c in enumerate(name[::-1])) for name in columns),
+                default=0,
+            )
+            require_at_most(width * last_row, limits.TABLE_CELLS, "cells")
+
+
+def _parquet(content: bytes) -> Sheet:
+    import duckdb
+
+    with tempfile.TemporaryDirectory() as folder, duckdb.connect() as connection:
+        path = Path(folder) / "table.parquet"
+        path.write_bytes(content)
+        try:
+            [(rows, cells, size)] = connection.execute(
+                "SELECT (SELECT num_rows FROM parquet_file_metadata($path)), sum(num_values), "
+                "sum(total_uncompressed_size) FROM parquet_metadata($path)",
+                {"path": str(path)},
+            ).fetchall()
+            require_at_most(rows, limits.TABLE_ROWS, "rows")
+            require_at_most(cells or 0, limits.TABLE_CELLS, "cells")
+            require_at_most(size or 0, limits.TABLE_BYTES, "bytes")
+            result = connection.execute(
+                "SELECT COLUMNS(*)::VARCHAR FROM read_parquet(?)", [str(path)]
+            )
+            header = [column[0] for column in result.description]
+            return Sheet(_as_text([header, *result.fetchall()]), header_first=True)
+        except duckdb.Error as error:
+            raise MovierevError("The Parquet file is damaged or cut short.") from error
+
+
+def _json(text: str) -> Sheet:
+    values, position, decoder = [], 0, json.JSONDecoder(parse_int=str, parse_float=str)
+    try:
+        # JSON Lines is several values in a row.
+        while found := re.compile(r"\S").search(text, position):
+            value, position = decoder.raw_decode(text, found.start())
+            values.append(value)
+    except RecursionError:
+        require_at_most(float("inf"), limits.JSON_DEPTH, "levels of nesting")
+    except ValueError as error:
+        raise MovierevError(f"It is not valid JSON: {error}.") from error
+    level = values
+    for _ in range(limits.JSON_DEPTH + 1):
+        containers = (value for value in level if isinstance(value, dict | list))
+        level = [
+            item for one in containers for item in (one.values() if isinstance(one, dict) else one)
+        ]
+        if not level:
+            break
+    else:
+        require_at_most(float("inf"), limits.JSON_DEPTH, "levels of nesting")
+
+    objects = _objects(values[0] if len(values) == 1 else values)
+    header = list(dict.fromkeys(key for row in objects for key in row))
+    require_at_most(len(objects), limits.TABLE_ROWS, "rows")
+    require_at_most(len(objects) * len(header), limits.TABLE_CELLS, "cells")
+    rows = [[row.get(key) for key in header] for row in objects]
+    return Sheet(_as_text([header, *rows]), header_first=True)
+
+
+def _objects(value: Any) -> list[dict[str, Any]]:
+    """The rows, from a list of objects, a wrapper around one, or pandas' object of columns."""
+
+    def is_rows(candidate: Any) -> bool:
+        return isinstance(candidate, list) and all(isinstance(row, dict) for row in candidate)
+
+    if is_rows(value):
+        return list(value)
+    members = list(value.values()) if isinstance(value, dict) else []
+    if len(wrapped := [member for member in members if member and is_rows(member)]) == 1:
+        return list(wrapped[0])
+    if members and is_rows(members) and all(key.isdigit() for key in members[0]):
+        return [{name: column.get(key) for name, column in value.items()} for key in members[0]]
+    raise MovierevError('The JSON is no table. Give one object a row: [{"title": ...}, ...].')
+
+
+def _as_text(rows: Iterable[Iterable[Any]], first_line: int = 0) -> dict[int, list[str]]:
+    def text(cell: Any) -> str:
+        if isinstance(cell, float):
+            return repr(cell).removesuffix(".0")
+        return "" if cell is None else str(cell)
+
+    return {line: list(map(text, row)) for line, row in enumerate(rows, start=first_line)}

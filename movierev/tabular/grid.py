@@ -1,0 +1,167 @@
+"""Find the table in a sheet: its header, and its rows without titles, blanks and totals."""
+
+import logging
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+import pandas as pd
+
+from movierev import limits
+from movierev.errors import MovierevError, unknown_name
+from movierev.limits import require_at_most
+from movierev.tabular.formats import read_sheet
+from movierev.tabular.numbers import decimal_mark, read_numbers
+
+_UNKNOWN = ["", "na", "n/a", "#n/a", "nan", "null", "none", "unknown", "\\n", "?", ".", "-", "--"]
+_DASHES = ["\u2013", "\u2014"]
+_SUMMARY = re.compile(r"(grand )?totals?:?|sum:?|average:?|mean:?", re.IGNORECASE)
+_MONEY_OR_SCALE = re.compile(r"[$€£]|\b(USD|EUR|GBP|thousands?|[mb]illions?)\b", re.IGNORECASE)
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table of text, indexed by line.
+
+    Attributes:
+        cells: Stripped text; an empty cell is "".
+        misshapen: Lines with more cells than the header, whose columns cannot be trusted.
+    """
+
+    cells: pd.DataFrame
+    misshapen: dict[int, list[str]]
+    delimiter: str | None
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self.cells.columns)
+
+    def column_named(self, name: str) -> str:
+        """The column that a user means, whatever its case and spacing."""
+        if name in self.columns:
+            return name
+        alike = [column for column in self.columns if plain_name(column) == plain_name(name)]
+        if len(alike) != 1:
+            raise unknown_name("column", name, self.columns)
+        return alike[0]
+
+    def known(self, column: str) -> "pd.Series[str]":
+        """The cells that are neither empty nor a word for unknown."""
+        cells = self.cells[column]
+        unknown = [text for text in cells.unique() if text.lower() in _UNKNOWN + _DASHES]
+        return cells[~cells.isin(unknown)]
+
+    def numbers(self, column: str, *, whole: bool = False) -> "pd.Series[float]":
+        """The `known` cells as numbers, or NaN. `whole` says that 1,234 is no fraction."""
+        return read_numbers(self.known(column), lambda: self._decimal_mark, whole=whole)
+
+    @cached_property
+    def _decimal_mark(self) -> str | None:
+        if self.delimiter is None:
+            return "."
+        shown = decimal_mark(self.cells.head(2000).to_numpy().ravel())
+        return shown or ("." if self.delimiter == "," else None)
+
+
+def plain_name(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name.casefold())
+
+
+def read_grid(content: bytes) -> Grid:
+    require_at_most(len(content), limits.TABLE_BYTES, "bytes")
+    sheet = read_sheet(content)
+    stripped = ((line, [cell.strip() for cell in row]) for line, row in sheet.rows.items())
+    rows = {line: row for line, row in stripped if any(row)}
+    if len(rows) < 2:
+        raise MovierevError("It has no rows under a header." if rows else "It is empty.")
+
+    header_line = next(iter(rows)) if sheet.header_first else _header_line(rows)
+    header = rows[header_line]
+    width = max(index for index, name in enumerate(header) if name) + 1
+    require_at_most(width, limits.TABLE_COLUMNS, "columns")
+    require_at_most(width * len(rows), limits.TABLE_CELLS, "cells")
+    body = {line: row for line, row in rows.items() if line > header_line and row != header}
+    header = _with_units(header, body)
+    _drop_footer(body, width)
+    if not body:
+        raise MovierevError("It has no rows under a header.")
+    # A workbook's cells cannot slip sideways, so there a cell past the header is just a remark.
+    misshapen = {
+        line: row for line, row in body.items() if sheet.delimiter and any(row[len(header) :])
+    }
+    fitting = {line: row for line, row in body.items() if line not in misshapen}
+    cells = pd.DataFrame(
+        [(row + [""] * width)[:width] for row in fitting.values()],
+        index=list(fitting),
+        columns=_names(header[:width]),
+        dtype=object,
+    )
+    return Grid(cells, misshapen, sheet.delimiter)
+
+
+def _filled(row: list[str]) -> int:
+    return sum(map(bool, row))
+
+
+def _header_line(rows: dict[int, list[str]]) -> int:
+    """The first row that is as full as most; a title above the table is emptier."""
+    first = dict(islice(rows.items(), 200))
+    fullness = Counter(count for row in first.values() if (count := _filled(row)) > 1)
+    if not fullness:
+        raise MovierevError(
+            "It has one column only. Separate columns by commas, semicolons or tabs."
+        )
+    usual = max(fullness, key=lambda count: (fullness[count], count))
+    widest = max(fullness)
+
+    def is_header(row: list[str]) -> bool:
+        if row[0].startswith("# ") or _filled(row) < 2:
+            return False
+        # pandas and R leave the name of their index empty.
+        enough = _filled(row) + (not row[0]) >= usual and _filled(row) > widest / 3
+        return enough or _filled(row) > 0.75 * widest
+
+    return next((line for line, row in first.items() if is_header(row)), next(iter(rows)))
+
+
+def _with_units(header: list[str], body: dict[int, list[str]]) -> list[str]:
+    """Move a row of units, such as "(millions)" over a column of numbers, into the header."""
+    if len(body) < 3:
+        return header
+    (line, units), *following = islice(body.items(), 10)
+
+    def is_unit(column: int) -> bool:
+        below = [row[column] for _, row in following if row[column : column + 1] not in ([], [""])]
+        numeric = bool(below) and all(re.search(r"\d", cell) for cell in below)
+        return numeric and not re.search(r"\d", units[column])
+
+    filled = [column for column, cell in enumerate(units) if cell.lower() not in _UNKNOWN]
+    if not filled or not all(map(is_unit, filled)):
+        return header
+    del body[line]
+    return [
+        f"{name} {units[at]}" if at in filled and _MONEY_OR_SCALE.search(units[at]) else name
+        for at, name in enumerate(header)
+    ]
+
+
+def _drop_footer(body: dict[int, list[str]], width: int) -> None:
+    for line in list(islice(reversed(body), 10)):
+        label = next(cell for cell in body[line] if cell)
+        is_remark = width > 2 and _filled(body[line]) == 1 and not re.fullmatch(r"tt\d+", label)
+        if not (is_remark or _SUMMARY.fullmatch(label)):
+            return
+        log.info("Line %d (%.40s) is read as a footer and left out.", line, label)
+        del body[line]
+
+
+def _names(header: list[str]) -> list[str]:
+    names: dict[str, None] = {}
+    for position, given in enumerate(header, start=1):
+        name = " ".join(given.split()) or f"unnamed {position}"
+        names[f"{name} ({position})" if name in names else name] = None
+    return list(names)

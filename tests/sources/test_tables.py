@@ -1,0 +1,213 @@
+import gzip
+import io
+import json
+from datetime import datetime
+
+import duckdb
+import pandas as pd
+import pytest
+
+import movierev
+from movierev import MovierevError
+from movierev.analysis.films import find_films
+from movierev.analysis.settings import Settings
+from movierev.sources.tables import parse_table
+from movierev.store.warehouse import Warehouse
+
+CLEAN = """title,year,budget,imdb_score,hits,facebook_likes
+"Salt, Ember",2004,100000000,7.5,1200000,1234
+Café Noël,2005,2500000,6.1,45000,
+300,2006,65000000,8,987000,12000
+"""
+EXPECTED = {
+    ("Salt, Ember", 2004): {
+        "budget": 1e8,
+        "imdb_score": 7.5,
+        "search_hits": 1.2e6,
+        "facebook_likes": 1234,
+    },
+    ("Café Noël", 2005): {"budget": 2.5e6, "imdb_score": 6.1, "search_hits": 45e3},
+    ("300", 2006): {"budget": 65e6, "imdb_score": 8, "search_hits": 987e3, "facebook_likes": 12e3},
+}
+GERMAN = """Meine Filme;;;;;
+
+TITLE ;Year;Budget;IMDb Rating;Google hits;FB likes
+Salt, Ember;2004;1,00E+08;7,5;1.200.000;1.234
+;;;;;
+Café Noël;2005;2.500.000;6,1;45.000;k.A.
+300;2006;65 000 000;8,0;987.000;12.000
+Total;;167.500.000;;;
+""".replace("k.A.", "-")
+TYPED = """Film\tRelease date\tBudget ($M)\tIMDb score\thits\tFacebook likes
+Salt, Ember\tMay 1, 2004\t100\t7.5/10\t1.2M\t1,234
+Café Noël (2005)\t\t$2.5 million\t6,1\t45k\t0
+300\t38785\t65\t8\t987,000\t12,000
+"""
+UNITS = """title,year,budget,imdb_score,hits,facebook_likes
+,,millions,(points),,
+"Salt, Ember",2004,100,7.5,1200000,1234
+Café Noël,2005,2.5,6.1,45000,
+300,2006,65,8,987000,12000
+"""
+
+
+def frame():
+    return pd.read_csv(io.StringIO(CLEAN))
+
+
+def workbook():
+    saved = io.BytesIO()
+    frame().to_excel(saved, startrow=2, startcol=1)
+    return saved.getvalue()
+
+
+def parquet(folder):
+    duckdb.from_df(frame()).write_parquet(str(folder / "films.parquet"))
+    return (folder / "films.parquet").read_bytes()
+
+
+SAVED_AS = {
+    "clean": lambda _: CLEAN.encode(),
+    "windows": lambda _: CLEAN.replace("\n", "\r\n").encode("cp1252"),
+    "utf-16": lambda _: CLEAN.encode("utf-16"),
+    "declared separator": lambda _: ("sep=,\n" + CLEAN).encode("utf-8-sig"),
+    "german": lambda _: GERMAN.encode(),
+    "typed by hand": lambda _: TYPED.encode(),
+    "row of units": lambda _: UNITS.encode(),
+    "gzip": lambda _: gzip.compress(CLEAN.encode()),
+    "excel": lambda _: workbook(),
+    "parquet": parquet,
+    "json": lambda _: frame().to_json(orient="records").encode(),
+    "json lines": lambda _: frame().to_json(orient="records", lines=True).encode(),
+    "json columns": lambda _: frame().to_json().encode(),
+}
+
+
+def records(text, **columns):
+    content = text if isinstance(text, bytes) else text.encode()
+    return [
+        r
+        for r in parse_table(content, "table", columns).records
+        if r.variable != "title" or r.problem
+    ]
+
+
+@pytest.mark.parametrize("form", SAVED_AS)
+def test_a_table_reads_the_same_however_it_was_saved(form, tmp_path):
+    found = {}
+    for record in records(SAVED_AS[form](tmp_path)):
+        found.setdefault(record.film[1:], {})[record.variable] = record.value
+    assert found == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("title,year,gross\nEcho,2004,5000000\n", '--column "gross=gross_domestic"'),
+        ("title,year,likes\nEcho,2004,50\n", '--column "likes=facebook_likes"'),
+        ("title,year,budget,cost\nEcho,2004,5000,6000\n", "both look like budget"),
+        ("title,year,budget\nA,2004,5\nB,2004,60\nC,2004,7\n", "millions"),
+        ("title,released,budget\nEcho,1/2/04,5000\n", "four-digit year"),
+        ("city,size\nBonn,3\n", "No column names the film"),
+        ("title,year,as of\nEcho,2004,01/02/2011\n", "day from month"),
+        ("title;year;budget (millions)\nEcho;2004;1,234\n", "Line 2 has 1,234"),
+        ("title,year\n", "no rows"),
+        ("", "empty"),
+        (json.dumps({"title": "Echo"}), "no table"),
+    ],
+)
+def test_what_is_unclear_gets_a_message(text, cause):
+    with pytest.raises(MovierevError, match=cause):
+        records(text)
+
+
+def test_columns_are_mapped_and_the_mapping_is_printed(cli, bundled, rows, tmp_path):
+    sheet = tmp_path / "sheet.csv"
+    sheet.write_text(
+        "title,year,hits,Likes,Rating\nGladiator,2000,900000,4321,R\nUnheard Of,2000,5000,1,G\n"
+    )
+    result = cli(
+        "ingest",
+        sheet,
+        "--column",
+        "likes=facebook_likes",
+        "--as-of",
+        "2011-07",
+        "--format",
+        "json",
+    )
+    assert "Likes -> facebook_likes. Not used: Rating" in result.stderr
+    assert json.loads(result.stdout)[0]["waiting"] == 3
+    assert rows("SELECT title, search_hits, facebook_likes FROM movies WHERE search_hits > 0") == [
+        ("Gladiator", 900_000, 4321)
+    ]
+    assert rows("SELECT DISTINCT observed_at FROM records WHERE source = 'table'") == [
+        (datetime(2011, 7, 31, 23, 59, 59),)
+    ]
+
+
+def test_one_bad_row_never_costs_the_rest():
+    found = records(
+        'title,year,budget\n"Open quote,2004,5000\nSalt, Ember,2004,6000\n'
+        "Echo,2004,lots\nEnd,2004,7000\n"
+    )
+    assert [(r.film.title, r.value) for r in found if not r.problem] == [
+        ('"Open quote', 5000),
+        ("End", 7000),
+    ]
+    assert [r.text for r in found if r.problem] == ["lots", "Salt,Ember,2004,6000"]
+
+
+def test_currencies_are_kept_and_a_foreign_budget_is_doubted():
+    found = records(
+        "title,year,country,language,budget,us gross\n"
+        "A,2004,USA,English,80000000,\nB,2004,South Korea,Korean,300000000,\n"
+        "C,2004,France,French,€5 million,\nD,2004,UK,English,9000000,4000000\n"
+    )
+    budgets = [(r.value, r.currency, bool(r.problem)) for r in found if r.variable == "budget"]
+    assert budgets == [
+        (8e7, None, False),
+        (3e8, None, True),
+        (5e6, "EUR", False),
+        (9e6, None, False),
+    ]
+
+
+def test_television_is_not_a_film():
+    [record] = records("Const,Title Type,IMDb Rating\ntt9000001,TV Series,8.1\n")[1:]
+    assert record.problem == "not a film (TV Series)"
+
+
+def test_the_imdb_5000_table_brings_real_likes_and_leaves_the_default_run_no_worse(
+    bundled, samples, rows
+):
+    before, _ = find_films(Settings(), Warehouse())
+    movierev.ingest(samples / "tables" / "imdb5000_2016.csv")
+    after, _ = find_films(Settings(), Warehouse())
+    assert after.cues == before.cues
+    assert len(after.complete) >= len(before.complete)
+    likes, _ = find_films(Settings.of(cues="budget,imdb_score,facebook_likes"), Warehouse())
+    assert likes.complete.groupby("year").size().min() > 20
+    assert rows("SELECT facebook_likes FROM movies WHERE imdb_id = 'tt0499549'") == [(33_000,)]
+    assert rows("SELECT min(facebook_likes) > 0, max(budget_usd) <= 425e6 FROM movies") == [
+        (True, True)
+    ]
+    assert (
+        rows(
+            "FROM chosen WHERE imdb_id IN ('tt0468492', 'tt0451094') "
+            "AND variable = 'budget' AND source = 'imdb5000'"
+        )
+        == []
+    )
+
+
+def test_other_real_tables(samples):
+    profit = records((samples / "tables" / "movie_profit.csv").read_bytes())
+    assert {(r.variable, r.value) for r in profit if r.film[1:] == ("Aquaman", 2018)} == {
+        ("budget", 1.6e8)
+    }
+    sheet = (samples / "tables" / "csm_2014_2015.xlsx").read_bytes()
+    with pytest.raises(MovierevError, match="'Likes' could be"):
+        records(sheet)
+    first = records(sheet, Gross="gross_domestic", Ratings="imdb_score", Likes="ignore")[:3]
+    assert [record.value for record in first] == [9130, 4e6, 6.3]
