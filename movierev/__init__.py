@@ -9,20 +9,40 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from movierev.analysis.evaluation import evaluate as evaluate
     from movierev.analysis.films import pairs as pairs
+    from movierev.analysis.history import repeat as repeat
     from movierev.analysis.measurement import measure_flexibility as measure_flexibility
     from movierev.errors import MovierevError as MovierevError
     from movierev.loading.ingest import ingest as ingest
     from movierev.models import get_model as get_model
+    from movierev.pinned import load_movies as load_movies
+    from movierev.pinned import snapshot as snapshot
+    from movierev.pinned import temporary_warehouse as temporary_warehouse
+    from movierev.store.decisions import correct as correct
+    from movierev.store.decisions import match as match
+    from movierev.store.decisions import withdraw as withdraw
+    from movierev.store.purge import purge as purge
+    from movierev.store.query import runs as runs
     from movierev.store.query import sql as sql
+    from movierev.store.status import status as status
 
 _MODULES = {
     "MovierevError": "errors",
+    "correct": "store.decisions",
     "evaluate": "analysis.evaluation",
     "get_model": "models",
     "ingest": "loading.ingest",
+    "load_movies": "pinned",
+    "match": "store.decisions",
     "measure_flexibility": "analysis.measurement",
     "pairs": "analysis.films",
+    "purge": "store.purge",
+    "repeat": "analysis.history",
+    "runs": "store.query",
+    "snapshot": "pinned",
     "sql": "store.query",
+    "status": "store.status",
+    "temporary_warehouse": "pinned",
+    "withdraw": "store.decisions",
 }
 
 __all__ = sorted(_MODULES)

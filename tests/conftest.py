@@ -52,6 +52,18 @@ def bundled(home, bundled_template):
     return shutil.copytree(bundled_template, home, dirs_exist_ok=True)
 
 
+@pytest.fixture(scope="session")
+def small_template():
+    with movierev.temporary_warehouse("small") as folder:
+        yield folder
+
+
+@pytest.fixture
+def small(home, small_template):
+    """The home, holding the top 30 films of 2000 to 2002."""
+    return shutil.copytree(small_template, home, dirs_exist_ok=True)
+
+
 @pytest.fixture
 def cli():
     def run(*arguments, status=0):

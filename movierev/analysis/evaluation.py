@@ -80,7 +80,7 @@ def evaluate(
     warehouse.require_writable()
     keep_bundled(bundled, warehouse)
     result = run_experiment(selection, chosen, warehouse, jobs, progress)
-    return replace(result, run_id=_record(result, warehouse))
+    return replace(result, run_id=record_evaluation(result, warehouse))
 
 
 def run_experiment(
@@ -139,7 +139,7 @@ def _accuracy_table(
     return pd.DataFrame(table, index=pd.Index(names, name="model")).reset_index()
 
 
-def _record(result: Evaluation, warehouse: Warehouse) -> int:
+def record_evaluation(result: Evaluation, warehouse: Warehouse) -> int:
     selection, scores = result.selection, result.scores
     films = selection.films.melt(["year", "rank", "imdb_id", "title"], var_name="variable")
     results = {

@@ -35,7 +35,7 @@ def find_films(settings: Settings, warehouse: Warehouse) -> tuple[Selection, Bat
     """
     shortage = None
     if warehouse.exists():
-        with film_data(warehouse) as data:
+        with film_data(warehouse, as_of=settings.as_of) as data:
             try:
                 return select_films(data, settings), None
             except TooFewFilmsError as error:
@@ -43,7 +43,7 @@ def find_films(settings: Settings, warehouse: Warehouse) -> tuple[Selection, Bat
                     raise
                 shortage = error if data.seen()["collections"] else None
     bundled = read_snapshot()
-    with film_data(warehouse, also=bundled) as data:
+    with film_data(warehouse, bundled, settings.as_of) as data:
         try:
             return select_films(data, settings), bundled
         except MovierevError as error:

@@ -91,6 +91,11 @@ def select_films(data: FilmData, settings: Settings) -> Selection:
     following = range(settings.train_year + 1, settings.train_year + 11)
     if settings.test_years is None and (lacking := set(following) - set(test_years)):
         notes.append(f"Too few films to test on in {format_years(lacking)}.")
+    if settings.as_of:
+        notes.append(
+            f"Only values observed by {settings.as_of.date()} are used. Undated ones count from "
+            "the day they were ingested."
+        )
 
     used = [settings.train_year, *test_years]
     columns = ["year", "rank", "imdb_id", "title", criterion, *cues]
@@ -124,8 +129,10 @@ def _years(counts: dict[int, int], criterion: str, settings: Settings) -> list[i
     for year in (settings.train_year, *(settings.test_years or ())):
         if year not in counts:
             held = f"It is known for {format_years(counts)}. " if counts else ""
+            dated = f" observed by {settings.as_of.date()}" if settings.as_of else ""
+            cure = "a later --as-of" if settings.as_of else "another year"
             raise TooFewFilmsError(
-                f"No film of {year} has a known {criterion}. {held}Choose another year, or add "
+                f"No film of {year} has a known {criterion}{dated}. {held}Choose {cure}, or add "
                 "data with `movierev ingest`.",
                 year,
             )

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
+from datetime import datetime
 from typing import Any
 
 from movierev.errors import MovierevError, require_between, unknown_name
 from movierev.names import split_names
 from movierev.schema import variable_named
-from movierev.years import parse_years
+from movierev.years import end_of, parse_years
 
 RANK_SCALES = ("measured", "paper")
 
@@ -34,6 +35,7 @@ class Settings:
             only that covers the years.
         cues: The variables to predict from; None is the paper's four, or their stand-ins.
         log: Compare log(1 + cue) rather than the cue.
+        as_of: Use only values observed by the end of this year, month or day.
         seed: Decides the pairs and the models' guesses.
         draws: Further draws of the pairs, for the spread.
         ranks: "measured" for flexibility from the recovery simulation, "paper" for Table 1's.
@@ -49,6 +51,7 @@ class Settings:
     criterion: str | None = None
     cues: tuple[str, ...] | None = None
     log: bool = False
+    as_of: datetime | None = None
     seed: int = 0
     draws: int = 200
     ranks: str = "measured"
@@ -65,6 +68,7 @@ class Settings:
             "ranking": lambda name: None if name == "gross" else _variable(name, "ranking"),
             "criterion": lambda name: _variable(name, "criterion"),
             "cues": _cues,
+            "as_of": end_of,
         }
         return cls(
             **{

@@ -8,7 +8,7 @@ import typer
 from typer.core import TyperGroup
 
 from movierev.cells import printable
-from movierev.cli import analyses, data
+from movierev.cli import analyses, curation, data
 from movierev.cli.output import show_notes
 from movierev.errors import MovierevError
 
@@ -22,6 +22,11 @@ class _Commands(TyperGroup):
             message = "\n".join(map(printable, str(error).split("\n")))
             typer.echo(f"Error: {message}", err=True)
             raise typer.Exit(1) from None
+        except RuntimeError as error:
+            # This is how DuckDB passes on a Ctrl-C.
+            if str(error) == "Query interrupted":
+                raise KeyboardInterrupt from None
+            raise
 
 
 app = typer.Typer(
@@ -30,7 +35,7 @@ app = typer.Typer(
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 
 
@@ -58,7 +63,21 @@ def _movierev(
         context.default_map = {context.invoked_subcommand: {"home": home}}
 
 
-for _command in (data.ingest, data.sql, analyses.pairs, analyses.flexibility, analyses.evaluate):
+for _command in (
+    analyses.evaluate,
+    analyses.flexibility,
+    analyses.pairs,
+    analyses.runs,
+    analyses.repeat,
+    data.ingest,
+    data.sql,
+    curation.status,
+    curation.snapshot,
+    curation.correct,
+    curation.match,
+    curation.withdraw,
+    curation.purge,
+):
     app.command()(_command)
 
 

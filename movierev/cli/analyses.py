@@ -1,9 +1,14 @@
 """Commands that run the movies experiment."""
 
+from typing import Annotated
+
+import typer
+
 import movierev
 from movierev.cli import options
 from movierev.cli.options import Format, settings_of
-from movierev.cli.output import print_frame, print_result, progress_bar
+from movierev.cli.output import print_frame, print_rows
+from movierev.cli.results import run_analysis
 
 
 def pairs(
@@ -16,6 +21,7 @@ def pairs(
     criterion: options.Criterion = None,
     cues: options.Cues = None,
     log: options.Log = False,
+    as_of: options.AsOf = None,
     seed: options.Seed = 0,
     home: options.Home = None,
     output: options.Output = Format.table,
@@ -39,15 +45,8 @@ def flexibility(
     home: options.Home = None,
     output: options.Output = Format.table,
 ) -> None:
-    """Rank the models by how well they recover one another's choices."""
-    settings = settings_of(locals())
-    with progress_bar() as progress:
-        result = movierev.measure_flexibility(progress=progress, **settings)
-    from movierev.report.flexibility_text import flexibility_json, flexibility_text
-
-    print_result(
-        result, output, text=flexibility_text, table=result.table, as_json=flexibility_json
-    )
+    """Rank the models by how well they recover each other."""
+    run_analysis("measure_flexibility", locals())
 
 
 def evaluate(
@@ -60,6 +59,7 @@ def evaluate(
     criterion: options.Criterion = None,
     cues: options.Cues = None,
     log: options.Log = False,
+    as_of: options.AsOf = None,
     models: options.Models = None,
     draws: options.Draws = 200,
     ranks: options.Ranks = "measured",
@@ -69,15 +69,25 @@ def evaluate(
     home: options.Home = None,
     output: options.Output = Format.table,
 ) -> None:
-    """Run the paper's Experiment 2: which of two films grossed more?
+    """Run Experiment 2: which of two films grossed more?
 
     In an empty folder this loads the bundled films and measures flexibility first.
     """
-    settings = settings_of(locals())
-    with progress_bar() as progress:
-        result = movierev.evaluate(progress=progress, **settings)
-    from movierev.report.evaluation_text import evaluation_json, evaluation_text
+    run_analysis("evaluate", locals())
 
-    print_result(
-        result, output, text=evaluation_text, table=result.accuracy, as_json=evaluation_json
-    )
+
+def runs(home: options.Home = None, output: options.Output = Format.table) -> None:
+    """List the recorded runs. CSV and JSON add their settings and versions."""
+    from movierev.store.query import RUNS, RUNS_IN_BRIEF, sql_rows
+
+    print_rows(*sql_rows(RUNS_IN_BRIEF if output is Format.table else RUNS, home=home), output)
+
+
+def repeat(
+    run_id: Annotated[int, typer.Argument(help="Its number in `movierev runs`.")],
+    jobs: options.Jobs = None,
+    home: options.Home = None,
+    output: options.Output = Format.table,
+) -> None:
+    """Compute a recorded run again, on the data that it saw."""
+    run_analysis("repeat", locals())

@@ -48,6 +48,7 @@ Cues = Annotated[
     option("Cues, separated by commas. [default: the paper's four, or their stand-ins]", "NAMES"),
 ]
 Log = Annotated[bool, option("Use log(1 + cue).", None, "--log")]
+AsOf = Annotated[str | None, option("Use only values observed by then, as 2011-07.", "DATE")]
 Draws = Annotated[int, option("Further draws of the pairs, for the spread.")]
 Ranks = Annotated[
     str, option("Flexibility as measured, or from the paper without simulating.", "measured|paper")

@@ -5,7 +5,7 @@ import json
 import logging
 import math
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
@@ -35,23 +35,6 @@ def print_rows(header: Sequence[str], rows: Sequence[Sequence[Any]], output: For
 def print_frame(frame: "pd.DataFrame", output: Format) -> None:
     rows = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
     print_rows(list(map(str, frame.columns)), rows, output)
-
-
-def print_result(
-    result: Any,
-    output: Format,
-    *,
-    text: Callable[[Any], str],
-    table: "pd.DataFrame",
-    as_json: Callable[[Any], Any],
-) -> None:
-    """An analysis: its text, its main table as CSV, or all of it as JSON."""
-    if output is Format.table:
-        typer.echo(text(result).replace("\xa0", " "))
-    elif output is Format.json:
-        print_json(as_json(result))
-    else:
-        print_frame(table, output)
 
 
 def print_json(content: Any) -> None:

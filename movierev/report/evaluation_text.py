@@ -3,6 +3,8 @@
 from dataclasses import asdict
 from typing import Any
 
+import pandas as pd
+
 from movierev.analysis.evaluation import Evaluation
 from movierev.analysis.published import EXPERIMENT_2
 from movierev.report.text import aligned, labelled, number, paragraph, span
@@ -10,7 +12,11 @@ from movierev.report.tradeoff_text import statistic_rows, tradeoff_json
 from movierev.report.wording import SCALES, association, data_facts, verdict
 
 
-def evaluation_text(result: Evaluation) -> str:
+def main_table(result: Evaluation) -> pd.DataFrame:
+    return result.accuracy
+
+
+def as_text(result: Evaluation) -> str:
     draws = result.settings.draws
     spread = f"5-95% of {draws}" if draws else ""
     sections = [labelled(data_facts(result.selection)), _models(result, spread)]
@@ -44,7 +50,7 @@ def finding(result: Evaluation) -> str:
     return " ".join(sentences)
 
 
-def evaluation_json(result: Evaluation) -> dict[str, Any]:
+def as_json(result: Evaluation) -> dict[str, Any]:
     selection = result.selection
     return {
         "run_id": result.run_id,

@@ -3,12 +3,18 @@
 from dataclasses import asdict
 from typing import Any
 
+import pandas as pd
+
 from movierev.flexibility import Recovery
 from movierev.models import PAPER_MODELS
 from movierev.report.text import aligned, number, paragraph
 
 
-def flexibility_text(recovery: Recovery) -> str:
+def main_table(recovery: Recovery) -> pd.DataFrame:
+    return recovery.table
+
+
+def as_text(recovery: Recovery) -> str:
     settings, table = recovery.settings, recovery.table.sort_values("accuracy")
     rows = [
         [
@@ -44,7 +50,7 @@ def flexibility_text(recovery: Recovery) -> str:
     )
 
 
-def flexibility_json(recovery: Recovery) -> dict[str, Any]:
+def as_json(recovery: Recovery) -> dict[str, Any]:
     return {
         "settings": asdict(recovery.settings),
         "models": recovery.table.to_dict("records"),

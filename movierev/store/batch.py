@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import UTC, datetime
 
 import pandas as pd
 from duckdb import DuckDBPyConnection
@@ -58,7 +59,22 @@ class Batch:
 
     def insert(self, connection: DuckDBPyConnection) -> dict[str, int]:
         """Add the rows that the warehouse lacks, and count them by table."""
-        return {
+        added = {
             table: append(connection, table, getattr(self, table), only_new=True)
             for table in STORED_TABLES
         }
+        connection.execute(
+            "INSERT INTO arrivals SELECT DISTINCT collection, raw_sha256, ?::TIMESTAMP "
+            "FROM origins ANTI JOIN arrivals USING (collection, raw_sha256)",
+            [datetime.now(UTC).replace(tzinfo=None)],
+        )
+        return added
+
+    def without_sources(self, sources: Iterable[str]) -> "Batch":
+        dropped = self.records["source"].isin(list(sources))
+        collections = self.records.loc[dropped, "collection"].unique()
+        return Batch(
+            self.records[~dropped],
+            self.origins[~self.origins["collection"].isin(collections)],
+            self.decisions[~self.decisions["collection"].isin(collections)],
+        )

@@ -9,20 +9,19 @@ from movierev.sources.catalog import Source
 
 _COVERAGE = """
 WITH voices AS (
-    SELECT imdb_id, count(*) AS sources FROM observations
-    WHERE variable = 'gross_domestic' AND preference IS NOT NULL
-    GROUP BY imdb_id
+    SELECT imdb_id, variable AS ranked_by, count(*) AS sources FROM observations
+    WHERE preference IS NOT NULL
+    GROUP BY ALL
 )
 SELECT
     coalesce(year::VARCHAR, 'All') AS year,
     count(*) AS films,
-    round(min(gross_domestic_usd) / 1e6, 1) AS "lowest gross ($M)",
+    round(min(gross_usd) / 1e6, 1) AS "lowest gross ($M)",
     count(*) FILTER (sources = 1) AS "gross from one source",
     {counts}
-FROM movies JOIN voices USING (imdb_id)
-WHERE rank <= 100
-GROUP BY ROLLUP (movies.year)
-ORDER BY movies.year
+FROM top_films JOIN movies USING (imdb_id, year) JOIN voices USING (imdb_id, ranked_by)
+GROUP BY ROLLUP (top_films.year)
+ORDER BY top_films.year
 """
 
 _TOTALS = """
@@ -44,7 +43,7 @@ def data_card(connection: DuckDBPyConnection, sources: Sequence[Source]) -> str:
     counts = "".join(
         f"count({variable.column}) AS {variable.name}, "
         for variable in variables().values()
-        if variable.name in present and variable.name != "gross_domestic"
+        if variable.name in present
     )
     coverage = connection.execute(_COVERAGE.format(counts=counts))
     header = [column[0] for column in coverage.description]
@@ -70,7 +69,7 @@ front, so that a spreadsheet does not run it.
 
 {_markdown(["Source", "What it is", "Address", "Terms"], terms)}
 
-## Known values among each year's 100 highest US grosses
+## Known values among each year's 100 highest grosses
 
 {_markdown(header, coverage.fetchall())}
 """

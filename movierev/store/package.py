@@ -10,11 +10,16 @@ from typing import Any
 
 import pandas as pd
 
+from movierev import limits
 from movierev.cells import shield, unshield
 from movierev.errors import MovierevError
 from movierev.schema import Column, Table, tables
 from movierev.sources.catalog import Source
 from movierev.store.frames import DTYPES, typed
+from movierev.tabular.files import read_limited
+
+MIGRATIONS: tuple[Callable[[dict[str, bytes]], dict[str, bytes]], ...] = ()
+"""Number n turns the files of format n into those of format n + 1."""
 
 FORMAT_VERSION = 1
 DESCRIPTOR = "datapackage.json"
@@ -73,7 +78,7 @@ def pack(frames: dict[str, pd.DataFrame], card: str, sources: Iterable[Source]) 
 
 def unpack(folder: Path) -> Package:
     """Read a snapshot, refusing it if any byte differs from what was written."""
-    written = _read(folder / DESCRIPTOR)
+    written = _read(folder / DESCRIPTOR, limits.MEGABYTE)
     try:
         descriptor = json.loads(written)
         version = int(descriptor["formatVersion"])
@@ -95,14 +100,16 @@ def unpack(folder: Path) -> Package:
             raise _changed(
                 folder / name, f"expected {expected.get(name)}, found {_checksum(content)}"
             )
+    for migration in MIGRATIONS[version - 1 :]:
+        files = migration(files)
     return Package(folder, files)
 
 
-def _read(path: Path) -> bytes:
+def _read(path: Path, limit: int = limits.SNAPSHOT_FILE_BYTES) -> bytes:
     try:
-        return path.read_bytes()
-    except OSError as error:
-        raise MovierevError(f"Could not read the snapshot's {path}: {error.strerror}.") from error
+        return read_limited(path, limit)
+    except MovierevError as error:
+        raise MovierevError(f"Could not read the snapshot's {path}: {error}") from error
 
 
 def _changed(path: Path, evidence: str) -> MovierevError:

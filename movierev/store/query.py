@@ -12,6 +12,14 @@ from movierev.store.warehouse import Home, Warehouse
 if TYPE_CHECKING:
     import pandas as pd
 
+RUNS = "FROM runs ORDER BY run_id"
+RUNS_IN_BRIEF = """
+SELECT
+    run_id, command, finished_at, seed, json_array_length(settings, 'models') AS models,
+    coalesce(settings ->> 'train_year', '') AS train, coalesce(data_sha256[:12], '') AS data
+FROM runs ORDER BY run_id
+"""
+
 _READS = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN)
 _READ_ONLY = (
     "`sql` only reads the warehouse. Add data with `movierev ingest`, and save a result with "
@@ -32,6 +40,11 @@ def sql_rows(query: str, *, home: Home = None) -> tuple[list[str], list[tuple[An
     """As `sql`, giving column names and rows without the cost of importing pandas."""
     with _executed(query, (), home) as result:
         return [column[0] for column in result.description], result.fetchall()
+
+
+def runs(*, home: Home = None) -> "pd.DataFrame":
+    """Every recorded run: its command, settings, seed, data checksum and package versions."""
+    return sql(RUNS, home=home)
 
 
 @contextmanager

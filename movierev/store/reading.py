@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from datetime import datetime
 from typing import Any
 
 import pandas as pd
@@ -10,7 +11,18 @@ from duckdb import DuckDBPyConnection
 from movierev.schema import variables
 from movierev.store.batch import Batch
 from movierev.store.derive import derive
+from movierev.store.frames import append, read_table
 from movierev.store.warehouse import Warehouse, scratch_warehouse
+
+# Later records still say which film is which, and a mistaken import stays withdrawn.
+_FORGET_LATER = (
+    """
+    UPDATE records SET variable = 'title', value = NULL FROM arrivals
+    WHERE (arrivals.collection, arrivals.raw_sha256) = (records.collection, records.raw_sha256)
+        AND value IS NOT NULL AND coalesce(observed_at, ingested_at) > $time
+    """,
+    "DELETE FROM decisions WHERE kind = 'correct' AND decided_at > $time",
+)
 
 
 class FilmData:
@@ -46,22 +58,7 @@ class FilmData:
 
     def grosses(self, top: int) -> dict[int, str]:
         """The gross that ranks each year: the US one, unless the biggest films mostly lack it."""
-        query = """
-            SELECT year, if(
-                count(gross_domestic_usd) >= count(gross_worldwide_usd)
-                OR avg((gross_domestic_usd IS NOT NULL)::INTEGER) FILTER (place <= ?) >= 0.75,
-                'gross_domestic', 'gross_worldwide'
-            )
-            FROM (
-                SELECT *, row_number() OVER (
-                    PARTITION BY year ORDER BY gross_worldwide_usd DESC, imdb_id
-                ) AS place
-                FROM movies
-                WHERE year IS NOT NULL AND coalesce(gross_domestic_usd, gross_worldwide_usd) > 0
-            )
-            GROUP BY year
-        """
-        return dict(self._connection.execute(query, [top]).fetchall())
+        return dict(self._connection.execute("FROM ranking_gross(?)", [top]).fetchall())
 
     def years_from(self, source: str) -> set[int]:
         query = "SELECT DISTINCT year FROM current_records WHERE source = ?"
@@ -81,7 +78,7 @@ class FilmData:
 
     def seen(self) -> dict[str, Any]:
         """The collections, with their sizes, and the decisions behind the data."""
-        sizes = "SELECT collection, count(*) FROM current_records GROUP BY ALL ORDER BY ALL"
+        sizes = "SELECT collection, count(value) FROM current_records GROUP BY ALL ORDER BY ALL"
         decisions = (
             "SELECT concat_ws(' ', *COLUMNS(* EXCLUDE (undone, reason))) FROM current_decisions"
         )
@@ -92,17 +89,26 @@ class FilmData:
 
 
 @contextmanager
-def film_data(warehouse: Warehouse, also: Batch | None = None) -> Iterator[FilmData]:
-    """The warehouse's films, or what they would be with `also` ingested. Nothing is written."""
-    if also is None:
+def film_data(
+    warehouse: Warehouse, also: Batch | None = None, as_of: datetime | None = None
+) -> Iterator[FilmData]:
+    """The warehouse's films, as they would be with `also` ingested, or were known `as_of` a time.
+
+    Nothing is written.
+    """
+    if also is None and as_of is None:
         with warehouse.reading() as connection:
             yield FilmData(connection)
         return
-    batches = [also]
-    if warehouse.exists():
-        with warehouse.reading() as connection:
-            batches.append(Batch.read(connection))
-    with scratch_warehouse() as connection:
-        Batch.joined(batches).insert(connection)
-        derive(connection)
-        yield FilmData(connection)
+    with scratch_warehouse() as scratch:
+        if warehouse.exists():
+            with warehouse.reading() as connection:
+                append(scratch, "arrivals", read_table(connection, "arrivals"))
+                Batch.read(connection).insert(scratch)
+        if also is not None:
+            also.insert(scratch)
+        if as_of is not None:
+            for statement in _FORGET_LATER:
+                scratch.execute(statement, {"time": as_of})
+        derive(scratch)
+        yield FilmData(scratch)

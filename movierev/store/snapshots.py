@@ -1,5 +1,6 @@
 """Write the stored data as a snapshot, and read one back."""
 
+import os
 import tempfile
 from pathlib import Path
 
@@ -14,6 +15,15 @@ from movierev.store.package import DESCRIPTOR, FILES, pack, unpack
 from movierev.store.warehouse import scratch_warehouse
 
 BUNDLED = SNAPSHOTS / "films"
+_NAMED = ("films", "small")
+
+
+def snapshot_folder(name: str | os.PathLike[str]) -> Path:
+    """A bundled snapshot by its name, or any other by its folder."""
+    folder = SNAPSHOTS / name if name in _NAMED else Path(name).expanduser()
+    if not folder.is_dir():
+        raise MovierevError(f"{name} is neither a folder nor one of: {', '.join(_NAMED)}.")
+    return folder
 
 
 def read_snapshot(folder: Path = BUNDLED) -> Batch:

@@ -4,7 +4,7 @@ import logging
 import os
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
@@ -22,6 +22,7 @@ LOCK_WAIT_SECONDS = 30.0
 # A read-only connection could otherwise still COPY TO, ATTACH, or fetch an extension.
 _SEALED = "SET enable_external_access = false; SET lock_configuration = true"
 _QUIET = "SET enable_progress_bar = false"
+_WRITE_FAILURES = (OSError, duckdb.IOException, duckdb.TransactionException, duckdb.FatalException)
 
 log = logging.getLogger(__name__)
 
@@ -67,7 +68,7 @@ class Warehouse:
     @contextmanager
     def writing(self) -> Iterator[DuckDBPyConnection]:
         """A connection inside one transaction, committed if the block ends without an error."""
-        try:
+        with self._explaining_failure():
             if not self.exists():
                 self._create()
             # Opening for writing may touch the file, so a newer format is refused before that.
@@ -79,24 +80,49 @@ class Warehouse:
                 _upgrade(connection, version)
                 yield connection
                 connection.commit()
-        except (
-            OSError,
-            duckdb.IOException,
-            duckdb.TransactionException,
-            duckdb.FatalException,
-        ) as error:
+
+    @contextmanager
+    def rewriting(self) -> Iterator[tuple[DuckDBPyConnection, list[str]]]:
+        """A new warehouse's empty stored tables, to fill from the database `old` and replace it."""
+        with self._explaining_failure(), self._aside() as fresh:
+            with closing(duckdb.connect(fresh)) as connection:
+                migrate(connection, 0)
+                listed = connection.execute("SHOW TABLES").fetchall()
+                # Attached for writing, the old file is locked against everyone until it is gone.
+                path = str(self.path).replace("'", "''")
+                self._when_unlocked(lambda: connection.execute(f"ATTACH '{path}' AS old"))
+                connection.execute("CHECKPOINT old")
+                yield connection, [name for (name,) in listed if name != "format_versions"]
+                derive(connection)
+                describe(connection)
+                connection.execute("CHECKPOINT")
+                # Windows cannot replace an open file.
+                with suppress(PermissionError):
+                    fresh.replace(self.path)
+            if fresh.exists():
+                fresh.replace(self.path)
+
+    @contextmanager
+    def _explaining_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except _WRITE_FAILURES as error:
             raise MovierevError(
                 f"Could not write to {self.path}: {error}. Check the free space and the "
                 "permissions, or name another folder with --home."
             ) from error
 
-    def _create(self) -> None:
-        """Build the empty warehouse aside, so that a crash never leaves half of one."""
+    @contextmanager
+    def _aside(self) -> Iterator[Path]:
+        """Where to build a warehouse, so that a crash never leaves half of one."""
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(
             prefix=f"{self.path.name}.", dir=self.path.parent
         ) as aside:
-            fresh = Path(aside) / self.path.name
+            yield Path(aside) / self.path.name
+
+    def _create(self) -> None:
+        with self._aside() as fresh:
             with closing(duckdb.connect(fresh)) as connection:
                 connection.begin()
                 _upgrade(connection, 0)
@@ -106,36 +132,36 @@ class Warehouse:
                 # Unlike a rename, a link fails where another process has just made the warehouse.
                 os.link(fresh, self.path)
             except OSError:
-                with suppress(FileExistsError):
-                    if not self.exists():
-                        fresh.rename(self.path)
+                if not self.exists():
+                    fresh.rename(self.path)
 
     def _connect(self, *, read_only: bool) -> DuckDBPyConnection:
-        deadline = time.monotonic() + LOCK_WAIT_SECONDS
-        announce_at: float | None = time.monotonic() + 2
+        connection = self._when_unlocked(lambda: duckdb.connect(self.path, read_only=read_only))
+        # Connections within one process share their settings, which may be sealed already.
+        with suppress(duckdb.InvalidInputException):
+            connection.execute(f"{_QUIET}; {_SEALED}" if read_only else _QUIET)
+        return connection
+
+    def _when_unlocked(self, connect: Callable[[], DuckDBPyConnection]) -> DuckDBPyConnection:
+        began, announced = time.monotonic(), False
         while True:
             try:
-                connection = duckdb.connect(self.path, read_only=read_only)
+                return connect()
             except duckdb.Error as error:
                 if not _is_lock_conflict(error):
                     raise MovierevError(
                         f"Could not open {self.path}: {error}. If the file is damaged, move it "
                         "away and ingest again."
                     ) from error
-                if time.monotonic() > deadline:
+                if time.monotonic() - began > LOCK_WAIT_SECONDS:
                     raise MovierevError(
                         f"Another program is using {self.path}. Close its connection (a notebook "
                         "or a DuckDB shell, perhaps) and try again."
                     ) from error
-                if announce_at and time.monotonic() > announce_at:
+                if time.monotonic() - began > 2 and not announced:
                     log.info("Waiting for another program to close the warehouse.")
-                    announce_at = None
+                    announced = True
                 time.sleep(0.05)
-            else:
-                # Connections within one process share their settings, which may be sealed already.
-                with suppress(duckdb.InvalidInputException):
-                    connection.execute(f"{_QUIET}; {_SEALED}" if read_only else _QUIET)
-                return connection
 
     def _version(self, connection: DuckDBPyConnection) -> int:
         try:

@@ -37,6 +37,8 @@ CREATE TABLE decisions (
     reason VARCHAR
 );
 
+CREATE TABLE arrivals (collection VARCHAR, raw_sha256 VARCHAR, ingested_at TIMESTAMP);
+
 CREATE TABLE runs (
     run_id BIGINT PRIMARY KEY,
     command VARCHAR,

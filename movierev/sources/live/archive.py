@@ -109,8 +109,11 @@ def archive_folder(home: Path) -> Path:
     return home / "raw" / "archive"
 
 
+def archived_folders(home: Path, source: str) -> list[Path]:
+    return [path for path in archive_folder(home).glob("*") if path.name.split("-")[0] == source]
+
+
 def erase(home: Path, source: str) -> None:
     """Delete all that was fetched from a source."""
-    for folder in archive_folder(home).glob(f"{source}*"):
-        if folder.name == source or folder.name.startswith(f"{source}-"):
-            shutil.rmtree(folder)
+    for folder in archived_folders(home, source):
+        shutil.rmtree(folder)

@@ -1,0 +1,30 @@
+"""Run an analysis with a progress bar, and print whichever kind of result it gives."""
+
+from importlib import import_module
+from typing import Any
+
+import typer
+
+import movierev
+from movierev.cli.options import Format, settings_of
+from movierev.cli.output import print_frame, print_json, progress_bar
+
+# Each module has `as_text`, `as_json` and `main_table`.
+_PRINTERS = {"Evaluation": "evaluation_text", "Recovery": "flexibility_text"}
+
+
+def run_analysis(function: str, arguments: dict[str, Any]) -> None:
+    with progress_bar() as progress:
+        result = getattr(movierev, function)(progress=progress, **settings_of(arguments))
+    print_result(result, arguments["output"])
+
+
+def print_result(result: Any, output: Format) -> None:
+    printer = import_module(f"movierev.report.{_PRINTERS[type(result).__name__]}")
+    if output is Format.table:
+        # No-break spaces keep phrases together while lines are wrapped.
+        typer.echo(printer.as_text(result).replace("\xa0", " "))
+    elif output is Format.json:
+        print_json(printer.as_json(result))
+    else:
+        print_frame(printer.main_table(result), output)

@@ -1,0 +1,152 @@
+"""A user's corrections, matches and withdrawals. Each is appended, and so is its undoing."""
+
+import hashlib
+import re
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from movierev.errors import MovierevError, unknown_name
+from movierev.schema import variable_named
+from movierev.sources.money import parse_amount
+from movierev.store.batch import Batch
+from movierev.store.ingestion import store
+from movierev.store.lookup import find_film
+from movierev.store.warehouse import Home, Warehouse
+
+
+def correct(
+    film: str,
+    variable: str,
+    value: float | str | None = None,
+    *,
+    reason: str | None = None,
+    undo: bool = False,
+    home: Home = None,
+) -> pd.DataFrame:
+    """Overrule the sources on one value, in dollars for an amount; "unknown" makes it NULL.
+
+    `film` is a title or an IMDb id. Returns the decision recorded.
+    """
+    warehouse, name = Warehouse(home), variable_named(variable).name
+    if (value is None) != undo:
+        raise MovierevError('Give either a value, which may be "unknown", or --undo.')
+    with warehouse.reading() as connection:
+        subject = {"imdb_id": find_film(connection, film).imdb_id, "variable": name}
+    return _decide(warehouse, "correct", subject, undo, reason, value=_number(value))
+
+
+def match(
+    title: str,
+    imdb_id: str,
+    *,
+    year: int | None = None,
+    reason: str | None = None,
+    undo: bool = False,
+    home: Home = None,
+) -> pd.DataFrame:
+    """Say which film the rows with this title and no id are about. Returns the decision recorded.
+
+    `year` is the rows' own, and is needed only where rows of several years have the title.
+    """
+    warehouse, found = Warehouse(home), re.search(r"\btt(\d{7}|[1-9]\d{7,8})\b", imdb_id.lower())
+    if not found:
+        raise MovierevError(f"{imdb_id!r} is not an IMDb id. One looks like tt0499549.")
+    with warehouse.reading() as connection:
+        rows = connection.execute(
+            "SELECT year, min(title) FROM current_records "
+            "WHERE is_imdb_id(imdb_id) IS NOT TRUE AND title_key(title) = title_key(?) "
+            "GROUP BY year ORDER BY year",
+            [title],
+        ).fetchall()
+    titles = {its_year: given for its_year, given in rows if year in (None, its_year)}
+    if not titles:
+        raise MovierevError(
+            f"No row without an id is titled {title!r}{f' in {year}' if year else ''}. "
+            "`movierev status` lists the rows that wait."
+        )
+    if year is None and None in titles:
+        titles = {None: titles[None]}
+    if len(titles) > 1:
+        raise MovierevError(
+            f"Rows of {' and '.join(map(str, titles))} have that title. Add --year."
+        )
+    [(its_year, given)] = titles.items()
+    subject = {"title": given, "year": its_year, "imdb_id": found[0]}
+    return _decide(warehouse, "match", subject, undo, reason)
+
+
+def withdraw(
+    name: str | Path, *, reason: str | None = None, undo: bool = False, home: Home = None
+) -> pd.DataFrame:
+    """Stop using a collection, or a file that was ingested. Returns the decision recorded.
+
+    Its records stay in `records`, and `undo` brings them back.
+    """
+    warehouse, path, checksum = Warehouse(home), Path(name), None
+    if path.is_file():
+        with path.open("rb") as file:
+            checksum = hashlib.file_digest(file, "sha256").hexdigest()
+    with warehouse.reading() as connection:
+        origins = connection.execute("FROM origins ORDER BY ALL").fetchall()
+    collections = list(dict.fromkeys(collection for collection, _, _ in origins))
+    files = {(collection, sha256) for collection, sha256, _ in origins if sha256 == checksum}
+    files = files or {
+        (c, sha256) for c, sha256, location in origins if location in (str(name), path.name)
+    }
+    if str(name) in collections:
+        subject = {"collection": str(name)}
+    elif not files:
+        raise unknown_name("collection or file", str(name), collections)
+    elif len(files) > 1:
+        raise MovierevError(
+            f"{name} was ingested more than once. Withdraw one of: "
+            f"{', '.join(sorted({collection for collection, _ in files}))}."
+        )
+    else:
+        [(collection, sha256)] = files
+        is_alone = {other for its, other, _ in origins if its == collection} == {sha256}
+        # Saved pages share a collection, and later ones must not arrive withdrawn.
+        is_table = is_alone and re.search(r"-[0-9a-f]{8}$", collection)
+        subject = {"collection": collection} | ({} if is_table else {"raw_sha256": sha256})
+    return _decide(warehouse, "withdraw", subject, undo, reason)
+
+
+def _number(value: float | str | None) -> float | None:
+    if not isinstance(value, str):
+        return value
+    if value.strip().lower() in ("unknown", "null"):
+        return None
+    if re.fullmatch(r"-?\d+(\.\d+)?([eE]\+?\d+)?", value.strip()):
+        return float(value)
+    low, high, currency = parse_amount(value)
+    if currency not in (None, "USD") or high not in (None, low):
+        raise MovierevError(f"Give one number, in dollars for an amount, not {value!r}.")
+    return low
+
+
+def _decide(
+    warehouse: Warehouse,
+    kind: str,
+    subject: dict[str, Any],
+    undo: bool,
+    reason: str | None,
+    **content: Any,
+) -> pd.DataFrame:
+    with warehouse.reading() as connection:
+        [(latest,)] = connection.execute(
+            "SELECT max(decided_at) + INTERVAL 1 MICROSECOND FROM decisions"
+        ).fetchall()
+        if undo:
+            same = " AND ".join(f"{column} IS NOT DISTINCT FROM ?" for column in subject)
+            query = f"FROM current_decisions WHERE kind = ? AND {same}"
+            if not connection.execute(query, [kind, *subject.values()]).fetchall():
+                raise MovierevError("There is no such decision to undo. See the table `decisions`.")
+    # The latest decision holds, even where an earlier one came from a clock that ran ahead.
+    now = max(datetime.now(UTC).replace(tzinfo=None), latest or datetime.min)
+    common = {"decided_at": now, "kind": kind, "undone": undo, "reason": reason, **content}
+    batch = Batch.from_documents(decisions=[common | subject])
+    store(batch, warehouse)
+    return batch.decisions.dropna(axis="columns", how="all")

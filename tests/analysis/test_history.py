@@ -1,0 +1,41 @@
+from datetime import datetime
+
+import pytest
+
+import movierev
+from movierev import MovierevError
+
+QUICK = {"ranks": "paper", "draws": 2, "models": "tallying,lda,logistic,random_forest"}
+
+
+def test_a_run_gives_the_same_numbers_after_later_ingests(small, say, cli, rows):
+    first = movierev.evaluate(seed=5, log=True, cues="imdb_votes,budget", **QUICK)
+    say("imdb_page", rows("SELECT imdb_id, title, year, 'imdb_votes', rank FROM movies"))
+    later = movierev.evaluate(seed=5, log=True, cues="imdb_votes,budget", **QUICK)
+    assert not later.scores.equals(first.scores)
+    assert "The numbers are those of run 1." in cli("repeat", 1).stderr
+    assert movierev.repeat(1).predictions.equals(first.predictions)
+    checksums = movierev.runs()["data_sha256"]
+    assert checksums[0] == checksums[2] != checksums[1]
+    assert "evaluate" in cli("runs").stdout
+
+
+def test_a_flexibility_run_is_repeated(cli):
+    cli("flexibility", "--replications", 2, "--models", "lda,tallying")
+    assert "The numbers are those of run 1." in cli("repeat", 1).stderr
+
+
+def test_as_of_uses_only_what_had_been_observed(small, say, rows):
+    then = [
+        (*film, variable, value)
+        for *film, rank in rows("SELECT imdb_id, title, year, rank FROM movies")
+        for variable, value in (("gross_domestic", 1e6 * rank), ("imdb_score", 1 + rank / 10))
+    ]
+    say("wayback", then, observed_at=datetime(2011, 7, 31, 12))
+    movierev.correct("Gladiator", "imdb_score", 9.9)
+    films = movierev.evaluate(as_of="2011-07", **QUICK).selection.films
+    assert list(films.columns[4:]) == ["gross_domestic", "imdb_score"]
+    assert films[["gross_domestic", "imdb_score"]].max().tolist() == [30e6, 4]
+    with pytest.raises(MovierevError, match="observed by 2011-07-30"):
+        movierev.evaluate(as_of="2011-07-30", **QUICK)
+    assert movierev.pairs(as_of="2099").equals(movierev.pairs())
