@@ -11,12 +11,14 @@ if TYPE_CHECKING:
     from movierev.analysis.films import pairs as pairs
     from movierev.analysis.history import repeat as repeat
     from movierev.analysis.measurement import measure_flexibility as measure_flexibility
+    from movierev.analysis.variations import robustness as robustness
     from movierev.errors import MovierevError as MovierevError
     from movierev.loading.ingest import ingest as ingest
     from movierev.models import get_model as get_model
     from movierev.pinned import load_movies as load_movies
     from movierev.pinned import snapshot as snapshot
     from movierev.pinned import temporary_warehouse as temporary_warehouse
+    from movierev.report.movies_page import write_report as write_report
     from movierev.store.decisions import correct as correct
     from movierev.store.decisions import match as match
     from movierev.store.decisions import withdraw as withdraw
@@ -37,12 +39,14 @@ _MODULES = {
     "pairs": "analysis.films",
     "purge": "store.purge",
     "repeat": "analysis.history",
+    "robustness": "analysis.variations",
     "runs": "store.query",
     "snapshot": "pinned",
     "sql": "store.query",
     "status": "store.status",
     "temporary_warehouse": "pinned",
     "withdraw": "store.decisions",
+    "write_report": "report.movies_page",
 }
 
 __all__ = sorted(_MODULES)

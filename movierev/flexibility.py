@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from movierev import models
-from movierev.errors import MovierevError
+from movierev.errors import MovierevError, require_between
 from movierev.models.base import Flags, Floats, Integers, Model, real_number, whole_number
 from movierev.models.paper import PAPER_MODELS, PAPER_TABLE_1
 from movierev.progress import Progress, silent
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _REPLICATIONS_PER_TASK = 10
+_RESAMPLES = 2000
 
 
 @dataclass(frozen=True)
@@ -32,15 +33,30 @@ class RecoverySettings:
     cues: int = 4
     cue_sd: float = 2.5
     seed: int = 0
+    correlation: float = 0.0
+    """Between every two cues."""
+    noise: float = 0.0
+    """The chance that a generated choice is reversed, in the learning set and the test set."""
+    shift: float = 0.0
+    """How far every cue's mean moves in the test set, in standard deviations."""
 
     def __post_init__(self) -> None:
         # A standard error needs two replications.
-        whole_number("replications", self.replications, least=2)
-        whole_number("rows", self.rows, least=2)
-        whole_number("cues", self.cues, least=1)
+        for name, least, most in (
+            ("replications", 2, 10_000),
+            ("rows", 2, 100_000),
+            ("cues", 1, 100),
+        ):
+            require_between(
+                f"--{name}", whole_number(name, getattr(self, name), least=least), least, most
+            )
+        require_between("--correlation", self.correlation, round(-1 / max(self.cues - 1, 1), 9), 1)
+        require_between("--noise", self.noise, 0, 0.5)
+        require_between("--shift", self.shift, -100, 100)
         real_number("cue_sd", self.cue_sd)
         if not isinstance(self.seed, Integral):
             raise MovierevError(f"seed must be a whole number, not {self.seed!r}.")
+        require_between("--seed", self.seed, 0, 2**63 - 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,21 +64,29 @@ class Recovery:
     """The result of the simulation. Accuracies run from 0 to 1."""
 
     table: "pd.DataFrame"
-    """One row a learner: model, accuracy, standard_error, rank_score, specificity (its accuracy
-    on its own choices), paper_accuracy and paper_rank_score. The last three are NaN for a model
-    outside the paper's 21."""
+    """One row a learner: model, accuracy, standard_error, rank_score with its 95% interval
+    (rank_low, rank_high), specificity (its accuracy on its own choices), paper_accuracy and
+    paper_rank_score. The last three are NaN for a model outside the paper's 21."""
     matrix: "pd.DataFrame"
     """Mean accuracy, learner x generator."""
     matrix_standard_errors: "pd.DataFrame"
     correct: Integers
     """Correct answers, learner x generator x replication."""
     settings: RecoverySettings
+    replicates: "pd.DataFrame"
+    """The learners' accuracies as other runs of the simulation might have found them."""
+    real_pairs: bool = False
+
+    @property
+    def rank_replicates(self) -> "pd.DataFrame":
+        return _rank_scores(self.replicates)
 
 
 def recover(
     learners: Sequence[Model],
     settings: RecoverySettings,
     *,
+    population: Floats | None = None,
     jobs: int | None = None,
     progress: Progress = silent,
 ) -> Integers:
@@ -70,7 +94,7 @@ def recover(
 
     A generator is fitted to noise, then labels a learning set and a test set that all learners
     share. The generators are always the paper's 21, and a learner's answers depend neither on
-    `jobs` nor on the other learners.
+    `jobs` nor on the other learners. Cues are normal, or rows drawn from `population`.
     """
     workers = count_workers(jobs)
     generators = models.resolve_models(PAPER_MODELS)
@@ -82,7 +106,7 @@ def recover(
         for start in replications[::_REPLICATIONS_PER_TASK]
     ]
     blocks = run_tasks(
-        partial(_recover_block, tuple(learners), settings),
+        partial(_recover_block, tuple(learners), settings, population),
         tasks,
         jobs=workers,
         activity="Measuring flexibility",
@@ -110,15 +134,21 @@ def summarise(names: Sequence[str], correct: Integers, settings: RecoverySetting
     errors = correct.std(axis=2, ddof=1) / settings.rows / np.sqrt(settings.replications)
     # Ranking whole numbers keeps ties exact.
     totals = correct.sum(axis=(1, 2))
-    ranks = pd.Series(totals).rank().to_numpy()
+    accuracy = totals / (len(generators) * settings.replications * settings.rows)
+    replicates = pd.DataFrame(
+        _resampled(correct, settings.seed) / settings.rows, columns=list(names)
+    )
+    rank_replicates = _rank_scores(replicates).to_numpy()
     paper = [PAPER_TABLE_1.get(name, (np.nan, np.nan)) for name in names]
     table = pd.DataFrame(
         {
             "model": list(names),
-            "accuracy": totals / (len(generators) * settings.replications * settings.rows),
+            "accuracy": accuracy,
             # The generators are fixed and their data independent, so their variances add.
             "standard_error": np.sqrt((errors**2).sum(axis=1)) / len(generators),
-            "rank_score": (ranks - 1) / (len(names) - 1) if len(names) > 1 else np.nan,
+            "rank_score": _rank_scores(pd.DataFrame([totals])).to_numpy()[0],
+            "rank_low": np.quantile(rank_replicates, 0.025, axis=0),
+            "rank_high": np.quantile(rank_replicates, 0.975, axis=0),
             "specificity": [
                 row[PAPER_MODELS.index(name)] if name in PAPER_MODELS else np.nan
                 for name, row in zip(names, means, strict=True)
@@ -133,15 +163,34 @@ def summarise(names: Sequence[str], correct: Integers, settings: RecoverySetting
         pd.DataFrame(errors, learners, generators),
         correct,
         settings,
+        replicates,
     )
 
 
+def _rank_scores(accuracy: "pd.DataFrame") -> "pd.DataFrame":
+    return (accuracy.rank(axis=1) - 1) / (accuracy.shape[1] - 1)
+
+
+def _resampled(correct: Integers, seed: int) -> Floats:
+    """A bootstrap over the replications, as resample x learner."""
+    by_replication = correct.mean(axis=1)
+    count = by_replication.shape[1]
+    rng = random_stream(seed, "rank replicates")
+    weights = rng.multinomial(count, np.full(count, 1 / count), _RESAMPLES) / count
+    return np.asarray(weights @ by_replication.T).round(9)
+
+
 def _recover_block(
-    learners: tuple[Model, ...], settings: RecoverySettings, task: tuple[Model, range]
+    learners: tuple[Model, ...],
+    settings: RecoverySettings,
+    population: Floats | None,
+    task: tuple[Model, range],
 ) -> Integers:
     """Correct answers on some of one generator's replications, as learner x replication."""
     generator, replications = task
-    cells = [_generate(generator, replication, settings) for replication in replications]
+    cells = [
+        _generate(generator, replication, settings, population) for replication in replications
+    ]
     correct = np.empty((len(learners), len(replications)), dtype=np.int64)
     # One learner at a time keeps its code in the processor's caches.
     for row, learner in enumerate(learners):
@@ -154,13 +203,37 @@ def _recover_block(
 
 
 def _generate(
-    generator: Model, replication: int, settings: RecoverySettings
+    generator: Model, replication: int, settings: RecoverySettings, population: Floats | None
 ) -> tuple[Floats, Flags, Floats, Flags]:
     """A learning set and a test set, each with the choices of a generator fitted to noise."""
     rows = settings.rows
     rng = random_stream(settings.seed, "generator", generator.name, replication)
-    noise = rng.normal(0, settings.cue_sd, (rows, settings.cues))
+    noise = _draw_cues(rows, settings, population, rng)
     coin_flips = rng.random(rows) < 0.5
-    fresh = rng.normal(0, settings.cue_sd, (2 * rows, settings.cues))
+    fresh = _draw_cues(2 * rows, settings, population, rng)
+    if settings.shift:
+        fresh[rows:] += settings.shift * (
+            settings.cue_sd if population is None else population.std(axis=0)
+        )
     first_wins = models.predict_choices(generator, noise, coin_flips, fresh, rng) == 1
+    first_wins ^= rng.random(2 * rows) < settings.noise
     return fresh[:rows], first_wins[:rows], fresh[rows:], first_wins[rows:]
+
+
+def _draw_cues(
+    rows: int, settings: RecoverySettings, population: Floats | None, rng: np.random.Generator
+) -> Floats:
+    if population is not None:
+        return population[rng.integers(len(population), size=rows)]
+    return correlated_normal(rows, settings.cues, settings.correlation, rng) * settings.cue_sd
+
+
+def correlated_normal(rows: int, cues: int, correlation: float, rng: np.random.Generator) -> Floats:
+    """Standard normal columns, every two of which have this correlation."""
+    independent = rng.standard_normal((rows, cues))
+    if not correlation:
+        return independent
+    # A row's mean and its deviations from that mean are independent, so each is scaled by itself.
+    mean = independent.mean(axis=1, keepdims=True)
+    shared = np.sqrt(max(1 + (cues - 1) * correlation, 0))
+    return np.asarray(np.sqrt(1 - correlation) * (independent - mean) + shared * mean)

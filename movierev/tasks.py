@@ -42,6 +42,11 @@ def count_workers(jobs: int | None) -> int:
     return int(jobs)
 
 
+def perform(task: Callable[[], Result]) -> Result:
+    """The `function` for tasks that are themselves calls."""
+    return task()
+
+
 def run_tasks(
     function: Callable[[Task], Result],
     tasks: Sequence[Task],
@@ -49,12 +54,13 @@ def run_tasks(
     jobs: int | None = None,
     activity: str,
     progress: Progress = silent,
+    on_result: Callable[[int, Result], None] | None = None,
 ) -> list[Result]:
     """`function(task)` for every task, in order. An error in a task stops the rest and is raised.
 
     `function`, the tasks and the results must be picklable, and each task coarse (tens of
     milliseconds or more). Call `compile_models` first, so that workers find the kernels on disk.
-    `progress` is called in the calling thread only.
+    `progress`, and `on_result` with each task's index, are called in the calling thread only.
     """
     workers = min(count_workers(jobs), len(tasks)) - 1
     if multiprocessing.current_process().daemon:
@@ -69,6 +75,8 @@ def run_tasks(
                 results[index] = function(tasks[index])
             else:
                 index, results[index] = crew.collect()
+            if on_result:
+                on_result(index, results[index])
             progress(activity, len(results), len(tasks))
     return [results[index] for index in range(len(tasks))]
 

@@ -71,7 +71,7 @@ def test_summary_worked_on_paper():
         "paper_accuracy": [0.822, 0.868, np.nan],
         "paper_rank_score": [0.5, 0.9, np.nan],
     }
-    assert list(result.table) == ["model", *expected]
+    assert list(result.table.drop(columns=["rank_low", "rank_high"])) == ["model", *expected]
     for column, values in expected.items():
         np.testing.assert_allclose(result.table[column], values)
     assert result.matrix.loc["svm", "lda"] == 0.9

@@ -1,19 +1,21 @@
 """Draw training and test pairs from groups of items, and score the models on them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
-from movierev.analysis.tradeoff import Floats
+from movierev.analysis.scores import Scores, replicates_of_mean
 from movierev.models import Model, compile_models, predict_choices
-from movierev.pairing import Pairs, draw_pairs
+from movierev.models.base import Floats
+from movierev.pairing import Pairs, count_pairs, draw_pairs
 from movierev.progress import Progress
 from movierev.seeds import random_stream
-from movierev.tasks import run_tasks
+from movierev.tasks import perform, run_tasks
 
+DRAWS_PER_RESAMPLE = 15
 _DRAWS_PER_TASK = 5
 
 
@@ -25,6 +27,14 @@ class Group:
     cues: Floats
     criterion: Floats
     pairs: int
+
+    def resampled(self, rng: np.random.Generator) -> "Group":
+        """As many items, drawn with replacement. An item ties with its copy, so they never pair."""
+        # Among very few items a resample may give no pair at all; the group then stays as it is.
+        rows = rng.integers(len(self.criterion), size=len(self.criterion))
+        if not (available := count_pairs(self.criterion[rows])):
+            return self
+        return Group(self.label, self.cues[rows], self.criterion[rows], min(self.pairs, available))
 
 
 @dataclass(frozen=True)
@@ -70,14 +80,45 @@ class Study:
         right = (np.equal(*self.choices(models, draw)).astype(float) for draw in draws)
         return np.array([np.add.reduceat(answers, starts, axis=1) for answers in right])
 
+    def resampled_accuracy(self, models: Sequence[Model], resample: int) -> Floats:
+        """Accuracy as draw x model, on one bootstrap resample of every group's items."""
+        train, *tests = (
+            group.resampled(random_stream(self.seed, "resample", resample, group.label))
+            for group in (self.train, *self.tests)
+        )
+        study = replace(self, train=train, tests=tuple(tests))
+        # Negative numbers keep these draws apart from those on the real items.
+        draws = [-1 - resample * DRAWS_PER_RESAMPLE - draw for draw in range(DRAWS_PER_RESAMPLE)]
+        return np.asarray(study.correct(models, draws).sum(axis=2) / study.trials.sum())
 
-def score_draws(
-    study: Study, models: Sequence[Model], draws: range, jobs: int | None, progress: Progress
-) -> Floats:
-    """`study.correct`, spread over the cores."""
+
+def draw_tasks(study: Study, models: Sequence[Model], draws: int) -> list[Callable[[], Floats]]:
+    """Coarse tasks whose results, stacked, are `study.correct` of the first `draws` draws."""
+    return [
+        partial(study.correct, models, range(start, min(start + _DRAWS_PER_TASK, draws)))
+        for start in range(0, draws, _DRAWS_PER_TASK)
+    ]
+
+
+def score_study(
+    study: Study,
+    models: Sequence[Model],
+    draws: int,
+    resamples: int,
+    jobs: int | None,
+    progress: Progress,
+) -> Scores:
+    """Score the models on `draws` draws, and on `resamples` bootstrap resamples of the items."""
     compile_models(models, progress)
-    tasks = [draws[at : at + _DRAWS_PER_TASK] for at in range(0, len(draws), _DRAWS_PER_TASK)]
-    score = partial(study.correct, tuple(models))
-    return np.vstack(
-        run_tasks(score, tasks, jobs=jobs, activity="Scoring draws", progress=progress)
+    tasks = draw_tasks(study, models, draws)
+    bootstrap: list[Callable[[], Floats]] = [
+        partial(study.resampled_accuracy, models, number) for number in range(resamples)
+    ]
+    activity = "Scoring draws and resamples" if resamples else "Scoring draws"
+    results = run_tasks(
+        perform, [*tasks, *bootstrap], jobs=jobs, activity=activity, progress=progress
     )
+    correct = np.vstack(results[: len(tasks)])
+    resampled = np.array(results[len(tasks) :]) if resamples else None
+    replicates = replicates_of_mean(correct.sum(axis=2) / study.trials.sum(), resampled, study.seed)
+    return Scores(tuple(models), correct, study.trials, replicates)

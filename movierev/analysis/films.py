@@ -10,6 +10,9 @@ from movierev.analysis.draws import Group, Study
 from movierev.analysis.selection import Selection, TooFewFilmsError, select_films
 from movierev.analysis.settings import Settings
 from movierev.errors import MovierevError
+from movierev.models.base import Floats
+from movierev.pairing import count_pairs, draw_pairs
+from movierev.seeds import random_stream
 from movierev.store.batch import Batch
 from movierev.store.ingestion import store
 from movierev.store.reading import film_data
@@ -89,3 +92,18 @@ def pair_table(selection: Selection) -> pd.DataFrame:
         differences = dict(zip(selection.cues, drawn.differences.T.round(9), strict=True))
         tables.append(pd.DataFrame(columns | differences))
     return pd.concat(tables, ignore_index=True)
+
+
+def real_differences(selection: Selection) -> Floats:
+    """The cue differences of up to 2,000 pairs from each year, in both orders."""
+    study = study_of(selection)
+    drawn = [
+        draw_pairs(
+            group.cues,
+            group.criterion,
+            min(count_pairs(group.criterion), 2000),
+            random_stream(0, "real pairs", group.label),
+        ).differences
+        for group in (study.train, *study.tests)
+    ]
+    return np.vstack([*drawn, *map(np.negative, drawn)])

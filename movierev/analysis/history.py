@@ -3,71 +3,73 @@
 import json
 import logging
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from movierev.analysis.evaluation import Evaluation, record_evaluation, run_experiment
-from movierev.analysis.measurement import chosen_models, measure_flexibility
+from movierev.analysis.evaluation import run_experiment
+from movierev.analysis.measurement import Bench, recorded_recovery
 from movierev.analysis.selection import Selection
 from movierev.analysis.settings import Settings
+from movierev.analysis.variations import Variation, run_variations
 from movierev.errors import MovierevError
-from movierev.flexibility import Recovery
+from movierev.flexibility import RecoverySettings
 from movierev.models import code_checksum
 from movierev.progress import Progress, silent
 from movierev.store.frames import read_table
 from movierev.store.runs import package_versions
 from movierev.store.warehouse import Home, Warehouse
 
+_TABLES = ("runs", "run_films", "scores", "draw_scores", "flexibility", "variation_accuracy")
+
 log = logging.getLogger(__name__)
 
 
 def repeat(
     run_id: int, *, home: Home = None, jobs: int | None = None, progress: Progress = silent
-) -> Evaluation | Recovery:
+) -> Any:
     """Compute a run again from its recorded settings and films, whatever was ingested since.
 
-    It logs whether the numbers are those recorded, and if not, which versions have changed.
+    The result is of the kind that the run gave. It logs whether the numbers are those recorded,
+    and if not, which versions have changed.
     """
-    warehouse = Warehouse(home)
-    with warehouse.reading() as connection:
+    with Warehouse(home).reading() as connection:
         stored = {
-            table: read_table(connection, table, "WHERE run_id = ?", [run_id])
-            for table in ("runs", "run_films", "scores", "draw_scores", "flexibility")
+            table: read_table(connection, table, "WHERE run_id = ?", [run_id]) for table in _TABLES
         }
     if stored["runs"].empty:
         raise MovierevError(f"There is no run {run_id}. `movierev runs` lists them.")
     run = stored["runs"].iloc[0]
     settings = json.loads(run["settings"])
-    models = chosen_models(settings.pop("models"))
-    result: Evaluation | Recovery
+    data = json.loads(run["data"]) if pd.notna(run["data"]) else {}
+    bench = Bench.of(settings.pop("models"), home, jobs, progress)
+
+    def films(recorded: dict[str, Any], variation: int = 0) -> Selection:
+        values = stored["run_films"][stored["run_films"]["variation"] == variation]
+        return Selection.recorded(Settings.of(**recorded), values, data)
+
+    result: Any
     if run["command"] == "flexibility":
-        result = measure_flexibility(models, home=home, jobs=jobs, progress=progress, **settings)
-        same = np.array_equal(result.table["accuracy"], stored["flexibility"]["accuracy"])
-    else:
-        selection = _selection(settings, stored["run_films"], json.loads(run["data"]), run_id)
-        result = run_experiment(selection, models, warehouse, jobs, progress)
-        result = replace(result, run_id=record_evaluation(result, warehouse))
-        scores = pd.concat([stored["scores"], stored["draw_scores"]])
-        same = np.array_equal(result.scores["correct"], scores["correct"])
-    _report(run_id, same, json.loads(run["versions"]))
-    return result
-
-
-def _selection(
-    recorded: Mapping[str, Any], values: pd.DataFrame, provenance: dict[str, Any], run_id: int
-) -> Selection:
-    if values.empty:
-        raise MovierevError(
-            f"Run {run_id} used a source that has been purged, and cannot be repeated."
+        result = recorded_recovery(
+            bench, RecoverySettings(**settings), films(data["settings"]) if data else None
         )
-    settings = Settings.of(**recorded)
-    keys = ["year", "rank", "imdb_id", "title"]
-    films = values.pivot(index=keys, columns="variable", values="value").sort_index()
-    columns = [settings.criterion, *(settings.cues or ())]
-    return Selection(settings, films[columns].rename_axis(columns=None).reset_index(), provenance)
+        now, then = result.table["accuracy"], stored["flexibility"]["accuracy"]
+    elif run["command"] == "robustness":
+        variations = [
+            Variation(varied, choice, films(recorded, number))
+            for number, (varied, choice, recorded) in enumerate(data["variations"])
+        ]
+        result = run_variations(variations, bench)
+        now, then = result.accuracy["accuracy"], stored["variation_accuracy"]["accuracy"]
+    else:
+        result = run_experiment(films(settings), bench)
+        now, then = (
+            result.scores["correct"],
+            pd.concat([stored["scores"], stored["draw_scores"]])["correct"],
+        )
+    _report(run_id, np.array_equal(now, then), json.loads(run["versions"]))
+    return result
 
 
 def _report(run_id: int, same: bool, then: Mapping[str, str]) -> None:

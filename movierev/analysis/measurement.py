@@ -2,32 +2,71 @@
 
 import logging
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from movierev.analysis.films import find_films, keep_bundled, real_differences
+from movierev.analysis.selection import Selection
+from movierev.analysis.settings import Settings
+from movierev.analysis.tradeoff import Scale
+from movierev.errors import MovierevError, unknown_name
 from movierev.flexibility import Recovery, RecoverySettings, recover, summarise
-from movierev.models import Model, code_checksum, resolve_models
+from movierev.models import PAPER_TABLE_1, Model, code_checksum, resolve_models
 from movierev.names import split_names
 from movierev.progress import Progress, silent
 from movierev.store.runs import checksum, package_versions, record_run, store_parts, stored_parts
 from movierev.store.warehouse import Home, Warehouse
 from movierev.tasks import count_workers
 
-Models = str | Iterable[str | Model] | None
+Models = str | Iterable[Any] | None
 """Names, in a list or separated by commas; None is the paper's 21."""
+
+RANK_SCALES = ("measured", "paper")
 
 log = logging.getLogger(__name__)
 
 
-def chosen_models(models: Models) -> tuple[Model, ...]:
-    return resolve_models(None if models is None else split_names(models))
+@dataclass(frozen=True)
+class Bench:
+    """What every analysis works with: the models, the cores, and where results are kept."""
+
+    models: tuple[Model, ...]
+    warehouse: Warehouse
+    jobs: int | None
+    progress: Progress
+
+    @classmethod
+    def of(cls, models: Models, home: Home, jobs: int | None, progress: Progress) -> "Bench":
+        count_workers(jobs)
+        bench = cls(
+            resolve_models(None if models is None else split_names(models)),
+            Warehouse(home),
+            jobs,
+            progress,
+        )
+        bench.warehouse.require_writable()
+        return bench
+
+    @property
+    def names(self) -> list[str]:
+        return [model.name for model in self.models]
+
+    def record(
+        self, command: str, settings: dict[str, Any], results: dict[str, pd.DataFrame], **data: Any
+    ) -> int:
+        settings = settings | {"models": self.names}
+        return record_run(
+            self.warehouse, command, settings, results, model_code=code_checksum(), **data
+        )
 
 
 def measure_flexibility(
     models: Models = None,
     *,
+    real_pairs: bool = False,
     home: Home = None,
     jobs: int | None = None,
     progress: Progress = silent,
@@ -35,40 +74,92 @@ def measure_flexibility(
 ) -> Recovery:
     """Rank models by how well they recover the choices that the paper's 21 generate.
 
-    `settings` are those of `RecoverySettings`, such as `replications` and `seed`. The result is
-    stored, and reused while the settings and the model code stay the same.
+    `settings` are those of `RecoverySettings`: `replications` and `seed`, and the environment's
+    `cues`, `correlation`, `rows`, `noise` and `shift`. With `real_pairs`, cues are the differences
+    between the films of the default `evaluate`. The result is stored, and reused while the settings
+    and the model code stay the same.
     """
-    learners, warehouse = chosen_models(models), Warehouse(home)
-    recovery = stored_recovery(learners, RecoverySettings(**settings), warehouse, jobs, progress)
-    record_run(
-        warehouse,
-        "flexibility",
-        asdict(recovery.settings) | {"models": [learner.name for learner in learners]},
-        {"flexibility": recovery.table},
-        model_code=code_checksum(),
-    )
+    bench, wanted = Bench.of(models, home, jobs, progress), RecoverySettings(**settings)
+    selection = None
+    if real_pairs:
+        if wanted.correlation or wanted.cues != RecoverySettings.cues:
+            raise MovierevError(
+                "Real pairs have their own cues. Leave out --cues and --correlation."
+            )
+        selection, bundled = find_films(Settings(), bench.warehouse)
+        keep_bundled(bundled, bench.warehouse)
+    return recorded_recovery(bench, wanted, selection)
+
+
+def recorded_recovery(
+    bench: Bench, settings: RecoverySettings, films: Selection | None
+) -> Recovery:
+    recovery = stored_recovery(bench, settings, films)
+    results, data = {"flexibility": recovery.table}, dict[str, Any]()
+    if films is not None:
+        results["run_films"] = films.values
+        data = {
+            "data": films.provenance | {"settings": asdict(films.settings)},
+            "data_sha256": films.checksum,
+        }
+    bench.record("flexibility", asdict(recovery.settings), results, **data)
     return recovery
 
 
 def stored_recovery(
-    learners: Sequence[Model],
-    settings: RecoverySettings,
-    warehouse: Warehouse,
-    jobs: int | None,
-    progress: Progress,
+    bench: Bench, settings: RecoverySettings, films: Selection | None = None
 ) -> Recovery:
     """Simulate only the learners that the warehouse lacks."""
-    count_workers(jobs)
-    versions = package_versions()
-    key = checksum([asdict(settings), code_checksum(), versions["numpy"], versions["numba"]])
-    correct = stored_parts(warehouse, key)
-    if missing := [learner for learner in learners if learner.name not in correct]:
-        warehouse.require_writable()
-        simulated = recover(missing, settings, jobs=jobs, progress=progress)
+    population = None if films is None else real_differences(films)
+    if population is not None:
+        settings = replace(settings, cues=population.shape[1])
+    key = result_key(asdict(settings), films and films.checksum)
+    correct = stored_parts(bench.warehouse, key)
+    if missing := [model for model in bench.models if model.name not in correct]:
+        simulated = recover(
+            missing, settings, population=population, jobs=bench.jobs, progress=bench.progress
+        )
         fresh = {model.name: rows.tolist() for model, rows in zip(missing, simulated, strict=True)}
-        store_parts(warehouse, key, fresh)
+        store_parts(bench.warehouse, key, fresh)
         correct |= fresh
     else:
         log.info("Using the stored flexibility.")
-    names = [learner.name for learner in learners]
-    return summarise(names, np.array([correct[name] for name in names]), settings)
+    recovery = summarise(bench.names, np.array([correct[name] for name in bench.names]), settings)
+    return replace(recovery, real_pairs=films is not None)
+
+
+def result_key(*inputs: object) -> str:
+    """Names a simulation by its inputs and by all the code that could change its numbers."""
+    versions = package_versions()
+    return checksum(
+        [*inputs, code_checksum(), *(versions[name] for name in ("movierev", "numpy", "numba"))]
+    )
+
+
+def require_ranks(bench: Bench, ranks: str, replications: int) -> None:
+    """Refuse a scale of flexibility that could not be had."""
+    RecoverySettings(replications=replications)
+    if ranks not in RANK_SCALES:
+        raise unknown_name("scale of ranks", ranks, RANK_SCALES)
+    if ranks == "paper" and (others := [name for name in bench.names if name not in PAPER_TABLE_1]):
+        raise MovierevError(f"The paper has no rank for {others[0]}. Use --ranks measured.")
+
+
+def flexibility_scales(
+    bench: Bench, ranks: str, replications: int
+) -> tuple[dict[str, Scale], Recovery | None]:
+    """The scale asked for and, where it has enough of the models, the paper's."""
+    scales, recovery = {}, None
+    if ranks == "measured":
+        recovery = stored_recovery(bench, RecoverySettings(replications=replications))
+        scales["measured"] = Scale(
+            recovery.table.set_index("model")["rank_score"], recovery.rank_replicates
+        )
+    published = _published(bench.names)
+    if ranks == "paper" or len(published) >= 4:
+        scales["paper"] = Scale(pd.Series(published, dtype=float))
+    return scales, recovery
+
+
+def _published(names: Sequence[str]) -> dict[str, float]:
+    return {name: PAPER_TABLE_1[name].rank_score for name in names if name in PAPER_TABLE_1}

@@ -1,5 +1,6 @@
 """Choose the years, criterion, films and cues of a run from what the warehouse holds."""
 
+import hashlib
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -21,6 +22,8 @@ PAPER_CUES = {
 WELL_COVERED = 0.9
 USABLE = 0.5
 GROSSES = ("gross_domestic", "gross_worldwide")
+
+_FILM_COLUMNS = ["year", "rank", "imdb_id", "title"]
 
 
 class TooFewFilmsError(MovierevError):
@@ -64,6 +67,30 @@ class Selection:
         return self.films.dropna(subset=self.cues)
 
     @property
+    def values(self) -> pd.DataFrame:
+        """The films as `run_films` keeps them, one value a row."""
+        return self.films.melt(_FILM_COLUMNS, var_name="variable").assign(variation=0)
+
+    @property
+    def checksum(self) -> str:
+        return hashlib.sha256(
+            self.films.to_csv(index=False, lineterminator="\n").encode()
+        ).hexdigest()
+
+    @classmethod
+    def recorded(
+        cls, settings: Settings, values: pd.DataFrame, provenance: dict[str, Any]
+    ) -> "Selection":
+        """The selection whose `values` these are."""
+        if values.empty:
+            raise MovierevError(
+                "That run used a source that has been purged, and cannot be repeated."
+            )
+        films = values.pivot(index=_FILM_COLUMNS, columns="variable", values="value").sort_index()
+        films = films[[settings.criterion, *(settings.cues or ())]]
+        return cls(settings, films.rename_axis(columns=None).reset_index(), provenance)
+
+    @property
     def omitted(self) -> pd.DataFrame:
         """The films with an unknown cue, the highest-ranked first."""
         return self.films.drop(self.complete.index).sort_values(["rank", "year"])
@@ -84,9 +111,9 @@ def select_films(data: FilmData, settings: Settings) -> Selection:
         f"rank <= {settings.top}"
     )
 
-    cues, stand_ins, notes = list(settings.cues or ()), dict[str, str](), list[str]()
+    cues, notes = list(settings.cues or ()), list[str]()
     if not cues:
-        cues, stand_ins, notes = _default_cues(top, criterion)
+        cues, notes = _default_cues(top, criterion)
     test_years = _enough_pairs(top, years, criterion, cues, settings)
     following = range(settings.train_year + 1, settings.train_year + 11)
     if settings.test_years is None and (lacking := set(following) - set(test_years)):
@@ -98,7 +125,7 @@ def select_films(data: FilmData, settings: Settings) -> Selection:
         )
 
     used = [settings.train_year, *test_years]
-    columns = ["year", "rank", "imdb_id", "title", criterion, *cues]
+    columns = [*_FILM_COLUMNS, criterion, *cues]
     return Selection(
         replace(
             settings, test_years=test_years, criterion=criterion, ranking=ranking, cues=tuple(cues)
@@ -107,7 +134,12 @@ def select_films(data: FilmData, settings: Settings) -> Selection:
         {
             "known": [int((rankable["year"] == year).sum()) for year in used],
             "origin": {name: origin.get(name, []) for name in (criterion, *cues)},
-            "stand_ins": stand_ins,
+            "stand_ins": {
+                cue: own
+                for own, others in PAPER_CUES.items()
+                for cue in others
+                if cue in cues and own not in cues
+            },
             "notes": notes,
             **data.seen(),
         },
@@ -143,9 +175,9 @@ def _years(counts: dict[int, int], criterion: str, settings: Settings) -> list[i
     return [settings.train_year, *(settings.test_years or default)]
 
 
-def _default_cues(top: pd.DataFrame, criterion: str) -> tuple[list[str], dict[str, str], list[str]]:
+def _default_cues(top: pd.DataFrame, criterion: str) -> tuple[list[str], list[str]]:
     coverage = top.notna().groupby(top["year"]).mean()
-    cues, stand_ins, notes, forceable = [], {}, [], {}
+    cues, notes, forceable = [], [], {}
     for own, substitutes in PAPER_CUES.items():
         if own == criterion:
             continue
@@ -158,7 +190,6 @@ def _default_cues(top: pd.DataFrame, criterion: str) -> tuple[list[str], dict[st
             cues.append(own)
         elif usable:
             cues.append(usable[0])
-            stand_ins[usable[0]] = own
             if coverage[own].max() > 0:
                 forceable[usable[0]] = own
         else:
@@ -175,7 +206,7 @@ def _default_cues(top: pd.DataFrame, criterion: str) -> tuple[list[str], dict[st
             "or add data with `movierev ingest`.",
             int(top["year"].min()) if len(top) else 0,
         )
-    return cues, stand_ins, notes
+    return cues, notes
 
 
 def _enough_pairs(

@@ -10,8 +10,6 @@ from movierev.names import split_names
 from movierev.schema import variable_named
 from movierev.years import end_of, parse_years
 
-RANK_SCALES = ("measured", "paper")
-
 _SHORT_NAMES = {
     "domestic": "gross_domestic",
     "worldwide": "gross_worldwide",
@@ -38,6 +36,7 @@ class Settings:
         as_of: Use only values observed by the end of this year, month or day.
         seed: Decides the pairs and the models' guesses.
         draws: Further draws of the pairs, for the spread.
+        resamples: Bootstrap resamples of the films. Without them, intervals are for these films.
         ranks: "measured" for flexibility from the recovery simulation, "paper" for Table 1's.
         replications: Replications of that simulation.
     """
@@ -54,6 +53,7 @@ class Settings:
     as_of: datetime | None = None
     seed: int = 0
     draws: int = 200
+    resamples: int = 0
     ranks: str = "measured"
     replications: int = 100
 
@@ -84,8 +84,8 @@ class Settings:
         require_between("--top", self.top, 2, 1_000_000)
         require_between("--seed", self.seed, 0, 2**63 - 1)
         require_between("--draws", self.draws, 0, 100_000)
-        if self.ranks not in RANK_SCALES:
-            raise unknown_name("scale of ranks", self.ranks, RANK_SCALES)
+        if self.resamples:
+            require_between("--resamples", self.resamples, 10, 10_000)
         if self.train_year in (self.test_years or ()):
             raise MovierevError(
                 f"{self.train_year} cannot both train and test: the models would be tested on "

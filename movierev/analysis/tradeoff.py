@@ -1,145 +1,131 @@
-"""Accuracy against flexibility: the paper's regression, its peak, and the direct contrast."""
+"""Accuracy against flexibility: each draw's statistics, their estimates, and intervals."""
 
-import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.polynomial import Polynomial
-from numpy.typing import ArrayLike, NDArray
+import pandas as pd
 
-from movierev.errors import MovierevError
-
-Floats = NDArray[np.float64]
-
-POWERS = {
-    "linear": (0, 1),
-    "quadratic": (0, 1, 2),
-    "cubic": (0, 1, 2, 3),
-    "cubic_without_quadratic": (0, 1, 3),
-    "quartic": (0, 1, 2, 3, 4),
-}
-CONFIDENCE = 0.95
+from movierev.analysis.contrast import Contrast, direct_contrast
+from movierev.analysis.curves import POWERS, Curves, correlations, fit_curves
+from movierev.analysis.scores import INTERVAL, Scores
+from movierev.models.base import Flags, Floats
 
 
 @dataclass(frozen=True)
-class Curve:
-    """A binomial GLM of correct answers on powers of x = rank score - 0.5."""
+class Forms:
+    """The forms that an experiment compares by AIC, and the one whose peak it reports."""
 
-    coefficients: dict[int, float]
-    standard_errors: dict[int, float]
-    aic: float
-    peak: float
-    """The rank score of the maximum, or NaN where there is no interior peak."""
+    compared: tuple[str, ...]
+    reported: str
 
-    def accuracy_at(self, rank_scores: ArrayLike) -> Floats:
-        return 1 / (1 + np.exp(-_polynomial(self.coefficients)(np.asarray(rank_scores) - 0.5)))
+
+MOVIE_FORMS = Forms(
+    ("linear", "quadratic", "cubic", "cubic_without_quadratic"), "cubic_without_quadratic"
+)
+CHOICE_FORMS = Forms(("linear", "quadratic", "cubic", "quartic"), "cubic")
 
 
 @dataclass(frozen=True)
-class Contrast:
-    """How much better the models near the peak do than the most flexible ones.
+class Scale:
+    """The models' flexibility, from 0 to 1, with replicates of it if it was measured."""
 
-    `low` and `high` bound a 90% interval, so `low` > 0 is a one-sided test at 5%.
+    scores: "pd.Series[float]"
+    replicates: pd.DataFrame | None = None
+
+    def of(self, models: Sequence[str]) -> "Scale":
+        replicates = None if self.replicates is None else self.replicates[list(models)]
+        return Scale(self.scores[list(models)], replicates)
+
+
+@dataclass(frozen=True)
+class Tradeoff:
+    """Accuracy against flexibility, on one scale.
+
+    Attributes:
+        rank_scores: By model.
+        statistics: Of the run's own draw: `r`, `r_cue_users` (without the models that ignore the
+            cues), `aic_<form>`, the reported form's coefficients `b<power>` with their standard
+            errors `se<power>`, and its `peak` (NaN: no interior peak).
+        spread: The same columns, with a row for each further draw.
+        estimates: `r`, `r_cue_users`, the coefficients and the peak, of all draws together.
+        replicates: The same columns, as they might have come out with other luck.
+        curves: The reported form: the estimate, and then each replicate.
+        contrast: The direct test of a trade-off; None without a peak.
     """
 
-    peak: float
-    near_peak: list[str]
-    most_flexible: list[str]
-    difference: float
-    low: float
-    high: float
+    rank_scores: "pd.Series[float]"
+    statistics: "pd.Series[float]"
+    spread: pd.DataFrame
+    estimates: "pd.Series[float]"
+    replicates: pd.DataFrame
+    curves: Curves
+    contrast: Contrast | None
 
     @property
     def shows_tradeoff(self) -> bool:
-        return self.low > 0
+        return self.contrast is not None and self.contrast.shows_tradeoff
+
+    @property
+    def intervals(self) -> pd.DataFrame:
+        """`estimate`, `low` and `high` (95%). The peak's is among the replicates that have one."""
+        low, high = (self.replicates.quantile(share) for share in INTERVAL)
+        return pd.DataFrame({"estimate": self.estimates, "low": low, "high": high})
+
+    @property
+    def winning_forms(self) -> "pd.Series[float]":
+        """The share of the further draws in which each form has the lowest AIC."""
+        aic = self.spread.filter(like="aic_")
+        return aic.eq(aic.min(axis=1), axis=0).mean()
 
 
-def require_enough_models(rank_scores: ArrayLike, form: str) -> None:
-    needed, distinct = len(POWERS[form]), len(np.unique(np.asarray(rank_scores)))
-    if distinct < needed:
-        raise MovierevError(
-            f"A {form} curve needs at least {needed} models of different flexibility, and there "
-            f"{'is' if distinct == 1 else 'are'} {distinct}. Name more in --models."
-        )
+def analyse(scores: Scores, scale: Scale, forms: Forms) -> Tradeoff:
+    """Relate the scores to flexibility, for the models that the scale has."""
+    names = list(scale.scores.index)
+    scores = scores.of(names)
+    uses_cues = np.array([not model.ignores_cues for model in scores.models])
+    ranks = np.asarray(scale.scores, dtype=np.float64)
 
+    fits = {form: fit_curves(ranks, scores.correct, scores.trials, form) for form in forms.compared}
+    reported = fits[forms.reported]
+    by_draw = _statistics(ranks, scores.by_draw, uses_cues, reported, forms.reported)
+    for place, form in enumerate(forms.compared, start=2):
+        by_draw.insert(place, f"aic_{form}", fits[form].aic)
+    for power in POWERS[forms.reported]:
+        by_draw[f"se{power}"] = reported.standard_errors[:, power]
 
-def fit_curve(rank_scores: Floats, correct: ArrayLike, trials: ArrayLike, form: str) -> Curve:
-    """Fit one form. `correct` has a row for each model and a column for each year or person."""
-    # statsmodels takes a second to import, which a refusal of bad input should not wait for.
-    from statsmodels.genmod.families import Binomial
-    from statsmodels.genmod.generalized_linear_model import GLM
-
-    right = np.asarray(correct, dtype=float).reshape(len(rank_scores), -1)
-    outcomes = np.column_stack([right.ravel(), (np.asarray(trials) - right).ravel()])
-    powers = POWERS[form]
-    design = np.repeat(rank_scores - 0.5, right.shape[1])[:, None] ** np.array(powers)
-    # A tiny draw can be all right or all wrong; the huge standard errors then say so.
-    with warnings.catch_warnings(action="ignore"):
-        fit = GLM(outcomes, design, Binomial(), hasconst=True).fit()
-        coefficients = dict(zip(powers, fit.params.tolist(), strict=True))
-        errors = dict(zip(powers, fit.bse.tolist(), strict=True))
-        peak = interior_peak(coefficients, rank_scores.min(), rank_scores.max())
-        return Curve(coefficients, errors, float(fit.aic), peak)
-
-
-def interior_peak(
-    coefficients: Mapping[int, float], lowest: float = 0, highest: float = 1
-) -> float:
-    """The rank score of the curve's highest local maximum inside the scale, or NaN."""
-    curve = _polynomial(coefficients).trim(1e-9)
-    maxima = [
-        root.real
-        for root in curve.deriv().roots().astype(complex).tolist()
-        if root.imag == 0 and lowest < root.real + 0.5 < highest and curve.deriv(2)(root.real) < 0
-    ]
-    return float(max(maxima, key=curve)) + 0.5 if maxima else np.nan
-
-
-def correlation(rank_scores: Floats, accuracy: Floats) -> float:
-    """Pearson's r, or NaN where it is undefined."""
-    if len(rank_scores) < 3 or np.ptp(rank_scores) == 0 or np.ptp(accuracy) == 0:
-        return np.nan
-    return float(np.corrcoef(rank_scores, accuracy)[0, 1])
-
-
-def direct_contrast(
-    models: Sequence[str], rank_scores: Floats, samples: Floats, peak: float, *, of_mean: bool
-) -> Contrast | None:
-    """Compare the most flexible seventh of the models with the quarter nearest to the peak.
-
-    `samples` has a row of accuracies for each draw or resample. The interval is the wider of two:
-    one for the scatter among the models in the two groups, so that one weak model does not pass
-    for a law, and one for the rows. `of_mean` says that rows are independent draws, whose mean is
-    the estimate, and not bootstrap resamples. Without a peak there is no contrast.
-    """
-    from scipy.special import stdtrit
-
-    if np.isnan(peak):
-        return None
-    by_flexibility = np.argsort(-rank_scores, kind="stable")
-    top, rest = np.split(by_flexibility, [max(1, round(len(models) / 7))])
-    nearest = np.argsort(np.abs(rank_scores[rest] - peak).round(9), kind="stable")
-    near = rest[nearest[: max(2, round(len(models) / 4))]]
-
-    accuracy = samples.mean(axis=0)
-    freedom = len(top) + len(near) - 2
-    scatter = sum(len(group) * accuracy[group].var() for group in (top, near)) / freedom
-    margin = stdtrit(freedom, CONFIDENCE) * np.sqrt(scatter * (1 / len(top) + 1 / len(near)))
-    differences = samples[:, near].mean(axis=1) - samples[:, top].mean(axis=1)
-    if len(samples) > 1:
-        luck = differences.std(ddof=1) / (np.sqrt(len(samples)) if of_mean else 1)
-        margin = max(margin, stdtrit(len(samples) - 1, CONFIDENCE) * luck)
-    difference = round(float(differences.mean()), 12)
-    return Contrast(
-        peak,
-        [models[index] for index in near],
-        [models[index] for index in top],
-        difference,
-        difference - float(margin),
-        difference + float(margin),
+    # From here on, row 0 is the estimate and the other rows are its replicates.
+    accuracy = np.vstack([scores.mean, scores.replicates])
+    all_ranks = np.tile(ranks, (len(accuracy), 1))
+    if scale.replicates is not None:
+        all_ranks[1:] = scale.replicates.to_numpy()[: len(scores.replicates)]
+    total = scores.trials.sum()
+    curves, cubics = (
+        fit_curves(all_ranks, total * accuracy[..., None], total, form)
+        for form in (forms.reported, "cubic")
+    )
+    pooled = _statistics(all_ranks, accuracy, uses_cues, curves, forms.reported)
+    # The point-symmetric form can miss a hump, so the full cubic has the last word.
+    peaks = np.where(np.isnan(curves.peak), cubics.peak, curves.peak)
+    return Tradeoff(
+        scale.scores,
+        by_draw.iloc[0],
+        by_draw.iloc[1:].rename_axis("draw"),
+        pooled.iloc[0],
+        pooled.iloc[1:],
+        curves,
+        direct_contrast(names, all_ranks, accuracy, peaks),
     )
 
 
-def _polynomial(coefficients: Mapping[int, float]) -> Polynomial:
-    return Polynomial([coefficients.get(power, 0.0) for power in range(max(coefficients) + 1)])
+def _statistics(
+    ranks: Floats, accuracy: Floats, uses_cues: Flags, curves: Curves, form: str
+) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "r": correlations(ranks, accuracy),
+            "r_cue_users": correlations(ranks[..., uses_cues], accuracy[:, uses_cues]),
+            **{f"b{power}": curves.coefficients[:, power] for power in POWERS[form]},
+            "peak": curves.peak,
+        }
+    )

@@ -65,6 +65,8 @@ def _movierev(
 
 for _command in (
     analyses.evaluate,
+    analyses.report,
+    analyses.robustness,
     analyses.flexibility,
     analyses.pairs,
     analyses.runs,

@@ -10,13 +10,20 @@ from movierev.cli.options import Format, settings_of
 from movierev.cli.output import print_frame, print_json, progress_bar
 
 # Each module has `as_text`, `as_json` and `main_table`.
-_PRINTERS = {"Evaluation": "evaluation_text", "Recovery": "flexibility_text"}
+_PRINTERS = {
+    "Evaluation": "evaluation_text",
+    "Recovery": "flexibility_text",
+    "Robustness": "robustness_text",
+}
 
 
 def run_analysis(function: str, arguments: dict[str, Any]) -> None:
+    print_result(computed(function, arguments), arguments["output"])
+
+
+def computed(function: str, arguments: dict[str, Any]) -> Any:
     with progress_bar() as progress:
-        result = getattr(movierev, function)(progress=progress, **settings_of(arguments))
-    print_result(result, arguments["output"])
+        return getattr(movierev, function)(progress=progress, **settings_of(arguments))
 
 
 def print_result(result: Any, output: Format) -> None:

@@ -35,9 +35,8 @@ def as_text(result: Evaluation) -> str:
 def finding(result: Evaluation) -> str:
     """The result in plain words, from all the draws."""
     tradeoff, draws = result.tradeoff, result.settings.draws
-    accuracy = result.accuracy.set_index("model")["mean" if draws else "accuracy"]
-    typical = tradeoff.spread.median() if draws else tradeoff.statistics
-    basis = f"Over {draws} draws" if draws else "In this one draw"
+    accuracy, typical = result.mean_accuracy, tradeoff.estimates
+    basis = f"Over all {draws + 1} draws" if draws else "In this one draw"
     sentences = [
         f"{basis}, {accuracy.idxmax()} predicts best ({accuracy.max():.1%}).",
         association(typical["r"], typical["r_cue_users"], result.settings.ranks),
@@ -73,7 +72,7 @@ def _models(result: Evaluation, spread: str) -> str:
             number(model["rank_score"]),
             number(model["paper_rank_score"]),
             f"{model['accuracy']:.1%}",
-            number(model["mean"], ".1%"),
+            number(model["mean"], ".1%") if spread else "",
             span(100 * model["low"], 100 * model["high"], ".1f"),
         ]
         for model in table.to_dict("records")

@@ -7,7 +7,7 @@ import pandas as pd
 
 from movierev.flexibility import Recovery
 from movierev.models import PAPER_MODELS
-from movierev.report.text import aligned, number, paragraph
+from movierev.report.text import aligned, number, paragraph, span
 
 
 def main_table(recovery: Recovery) -> pd.DataFrame:
@@ -22,13 +22,14 @@ def as_text(recovery: Recovery) -> str:
             f"{model['accuracy']:.1%}",
             f"{100 * model['standard_error']:.2f}",
             number(model["rank_score"]),
+            span(model["rank_low"], model["rank_high"]).replace(" to ", "-"),
             number(model["specificity"], ".1%"),
             number(model["paper_accuracy"], ".1%"),
             number(model["paper_rank_score"]),
         ]
         for model in table.to_dict("records")
     ]
-    header = ["Model", "accuracy", "SE", "rank score", "own data", "Table 1", "its rank"]
+    header = ["Model", "accuracy", "SE", "rank", "its 95%", "own data", "Table 1", "rank"]
     agreement = (
         table["accuracy"].rank().corr(table["paper_rank_score"].rank()) if len(table) > 2 else None
     )
@@ -38,8 +39,7 @@ def as_text(recovery: Recovery) -> str:
             aligned(header, rows, left=1),
             paragraph(
                 f"{settings.replications} replications of {settings.rows} rows for each of the "
-                f"{len(PAPER_MODELS)} generators; seed {settings.seed}. Models within two or three "
-                "standard errors of each other could swap ranks. "
+                f"{len(PAPER_MODELS)} generators; seed {settings.seed}. {_environment(recovery)} "
                 + (
                     f"The order agrees with Table 1's at Spearman {agreement:.2f}."
                     if agreement
@@ -52,11 +52,23 @@ def as_text(recovery: Recovery) -> str:
 
 def as_json(recovery: Recovery) -> dict[str, Any]:
     return {
-        "settings": asdict(recovery.settings),
+        "settings": asdict(recovery.settings) | {"real_pairs": recovery.real_pairs},
         "models": recovery.table.to_dict("records"),
         "matrix": recovery.matrix.to_dict("index"),
         "matrix_standard_errors": recovery.matrix_standard_errors.to_dict("index"),
     }
+
+
+def _environment(recovery: Recovery) -> str:
+    settings = recovery.settings
+    cues = "the differences of real film pairs" if recovery.real_pairs else "normal"
+    changes = {
+        "correlation": settings.correlation,
+        "label noise": settings.noise,
+        "shift": settings.shift,
+    }
+    listed = "".join(f", with {name} {value:g}" for name, value in changes.items() if value)
+    return f"The {settings.cues} cues are {cues}{listed}."
 
 
 def _matrix(recovery: Recovery) -> str:

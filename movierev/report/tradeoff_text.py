@@ -5,35 +5,38 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-from movierev.analysis.spread import Tradeoff
+from movierev.analysis.tradeoff import Tradeoff
 from movierev.report.text import number, span
 
 _LABELS = {
     "r": "r",
     "r_cue_users": "r, cue users only",
     "aic_cubic_without_quadratic": "AIC cubic, no x^2",
-    "b0": "intercept (SE)",
-    "b1": "x (SE)",
-    "b2": "x^2 (SE)",
-    "b3": "x^3 (SE)",
+    "b0": "intercept",
+    "b1": "x",
+    "b2": "x^2",
+    "b3": "x^3",
 }
+
+
+def statistic_label(name: str) -> str:
+    return _LABELS.get(name, name.replace("aic_", "AIC "))
 
 
 def statistic_rows(tradeoff: Tradeoff, published: Mapping[str, float]) -> list[list[str]]:
     """Label, own value, 5th to 95th percentile, share of draws, and the paper's value."""
     own, spread = tradeoff.statistics, tradeoff.spread
-    winners = spread.filter(like="aic_").idxmin(axis=1)
     rows = []
     for name in own.index[~own.index.str.startswith("se")]:
         spec, rough = (".1f", ".0f") if name.startswith("aic_") else (".2f", ".2f")
         share = ""
         if len(spread) and name.startswith("aic_"):
-            share = f"lowest {(winners == name).mean():.0%}"
+            share = f"lowest {tradeoff.winning_forms[name]:.0%}"
         elif len(spread) and name == "peak":
             share = f"found {spread[name].notna().mean():.0%}"
         rows.append(
             [
-                _LABELS.get(name, name.replace("aic_", "AIC ")),
+                statistic_label(name) + (" (SE)" if name.startswith("b") else ""),
                 _value(own.to_dict(), name, spec) or ("no interior peak" if name == "peak" else ""),
                 span(spread[name].quantile(0.05), spread[name].quantile(0.95), rough),
                 share,
@@ -51,6 +54,8 @@ def tradeoff_json(tradeoff: Tradeoff) -> dict[str, Any]:
         "median": spread.median().to_dict(),
         "high": spread.quantile(0.95).to_dict(),
         "interior_peak_share": spread["peak"].notna().mean(),
+        "winning_forms": tradeoff.winning_forms.to_dict(),
+        "intervals": tradeoff.intervals.to_dict("index"),
         "contrast": asdict(contrast) if contrast else None,
         "shows_tradeoff": tradeoff.shows_tradeoff,
     }

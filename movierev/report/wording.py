@@ -3,7 +3,7 @@
 import math
 
 from movierev.analysis.selection import GROSSES, Selection
-from movierev.analysis.spread import Tradeoff
+from movierev.analysis.tradeoff import Tradeoff
 from movierev.report.text import listed
 from movierev.years import format_years
 
@@ -55,12 +55,14 @@ def verdict(tradeoff: Tradeoff) -> str:
         return "There is no evidence of a trade-off: the fitted curve has no interior peak."
     count = len(contrast.most_flexible)
     top = f"{count} most flexible models score" if count > 1 else "most flexible model scores"
+    peak = "the full cubic's peak" if math.isnan(tradeoff.estimates["peak"]) else "the fitted peak"
     sign = 1 if contrast.difference >= 0 else -1
     low, high = sorted([100 * sign * contrast.low, 100 * sign * contrast.high])
     comparison = (
-        f"the {top} {100 * abs(contrast.difference):.1f} points {'below' if sign > 0 else 'above'} the "
-        f"{len(contrast.near_peak)} nearest the fitted peak at {contrast.peak:.2f} "
-        f"(90% interval {low:.1f} to {high:.1f})"
+        f"the {top} {100 * abs(contrast.difference):.1f} points {'below' if sign > 0 else 'above'} "
+        "the "
+        f"{len(contrast.near_peak)} nearest {peak} at {contrast.peak:.2f} "
+        f"(95% interval {low:.1f} to {high:.1f})"
     )
     if contrast.shows_tradeoff:
         return f"There is a trade-off: {comparison}."

@@ -1,70 +1,121 @@
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.api as sm
 from scipy.special import expit
-from scipy.stats import binom, ttest_ind
+from scipy.stats import pearsonr, ttest_ind
 
+from movierev.analysis.contrast import direct_contrast
+from movierev.analysis.curves import POWERS, correlations, fit_curves, interior_peak
+from movierev.analysis.plateau import RANKS, STEP, simulate_experiments
 from movierev.analysis.published import EXPERIMENT_1, EXPERIMENT_2
-from movierev.analysis.spread import MOVIE_FORMS, analyse
-from movierev.analysis.tradeoff import direct_contrast, fit_curve, interior_peak
+from movierev.analysis.scores import Scores, replicates_of_mean
+from movierev.analysis.tradeoff import MOVIE_FORMS, Scale, analyse
 from movierev.models import PAPER_MODELS, resolve_models
 
-RANKS = np.linspace(0, 1, 21)
 
-
-def analysed(accuracy, seed=0, draws=3):
-    correct = np.random.default_rng(seed).binomial(200, accuracy[:, None], (draws, 21, 10))
-    ranks = pd.Series(RANKS, index=PAPER_MODELS)
-    return analyse(
-        resolve_models(None), ranks, correct.astype(float), np.full(10, 200), MOVIE_FORMS
-    )
+def analysed(accuracy, rank_replicates=None):
+    correct = np.random.default_rng(0).binomial(20, accuracy[:, None], (200, 21, 10)).astype(float)
+    replicates = replicates_of_mean(correct.sum(axis=2) / 200, None, 0)
+    scores = Scores(resolve_models(None), correct, np.full(10, 20), replicates)
+    return analyse(scores, Scale(pd.Series(RANKS, PAPER_MODELS), rank_replicates), MOVIE_FORMS)
 
 
 @pytest.mark.parametrize(("published", "peak"), [(EXPERIMENT_1, 0.77), (EXPERIMENT_2, 0.80)])
 def test_the_papers_peaks_follow_from_its_coefficients(published, peak):
-    coefficients = {power: published.get(f"b{power}", 0) for power in range(4)}
-    assert round(interior_peak(coefficients), 2) == peak
+    assert interior_peak([published.get(f"b{power}", 0) for power in range(4)]).round(2) == peak
 
 
-@pytest.mark.parametrize(
-    "coefficients",
-    [{0: 1, 1: 1}, {1: 1, 3: 1}, {1: 0.9, 3: -1}, {2: 1}, {1: -1, 3: -1}, {0: 1, 1: 0, 3: 0}],
-)
-def test_minima_and_maxima_off_the_scale_are_no_peak(coefficients):
-    assert np.isnan(interior_peak(coefficients))
+def test_a_peak_is_the_local_maximum_that_a_grid_search_finds():
+    rng = np.random.default_rng(0)
+    coefficients = rng.normal(size=(300, 4)) * [1, 0.5, 1, 3] * (rng.random((300, 4)) > 0.2)
+    x = np.linspace(0, 1, 20001)
+    for cubic, peak in zip(coefficients, interior_peak(coefficients), strict=True):
+        y = np.polynomial.polynomial.polyval(x - 0.5, [0, *cubic[1:]])
+        maxima = x[1:-1][(y[1:-1] > y[:-2]) & (y[1:-1] > y[2:])]
+        assert peak == pytest.approx(maxima[0] if len(maxima) else np.nan, abs=1e-4, nan_ok=True)
+
+
+@pytest.mark.parametrize("form", POWERS)
+def test_curves_equal_statsmodels_glm(form):
+    rng = np.random.default_rng(2)
+    trials, powers = rng.integers(5, 30, 10), list(POWERS[form])
+    correct = rng.binomial(trials, STEP[:, None], (3, 21, 10)).astype(float)
+    curves = fit_curves(RANKS, correct, trials, form)
+    design = np.repeat(RANKS - 0.5, 10)[:, None] ** powers
+    for draw, right in enumerate(correct):
+        outcomes = np.column_stack([right.ravel(), (trials - right).ravel()])
+        reference = sm.GLM(outcomes, design, sm.families.Binomial()).fit(tol=1e-12)
+        assert curves.coefficients[draw, powers] == pytest.approx(reference.params, rel=1e-7)
+        assert curves.standard_errors[draw, powers] == pytest.approx(reference.bse, rel=1e-6)
+        assert curves.aic[draw] == pytest.approx(reference.aic, rel=1e-10)
+        assert correlations(RANKS, right.sum(axis=1)) == pytest.approx(
+            pearsonr(RANKS, right.sum(axis=1))[0]
+        )
 
 
 def test_known_coefficients_are_recovered():
     x = RANKS - 0.5
     truth = expit(0.65 + 0.9 * x - 3.3 * x**3)
-    correct = np.random.default_rng(1).binomial(20_000, truth[:, None], (21, 10))
-    curve = fit_curve(RANKS, correct, 20_000, "cubic_without_quadratic")
+    correct = np.random.default_rng(1).binomial(20_000, truth[:, None], (21, 10)).astype(float)
+    curve = fit_curves(RANKS, correct, 20_000, "cubic_without_quadratic")
     for power, value in {0: 0.65, 1: 0.9, 3: -3.3}.items():
         assert abs(curve.coefficients[power] - value) < 3 * curve.standard_errors[power] < 0.2
     assert curve.peak == pytest.approx(0.80, abs=0.01)
-    likelihood = binom.logpmf(correct, 20_000, curve.accuracy_at(RANKS)[:, None]).sum()
-    assert curve.aic == pytest.approx(6 - 2 * likelihood)
 
 
-def test_a_plateau_gets_a_fitted_peak_but_is_no_tradeoff():
-    found = [analysed(np.where(RANKS < 0.5, 0.55, 0.72), seed) for seed in range(20)]
-    assert all(0.75 < tradeoff.curve.peak < 0.95 for tradeoff in found)
-    assert sum(tradeoff.shows_tradeoff for tradeoff in found) <= 1
+def test_scores_that_are_all_right_or_all_wrong_give_finite_curves():
+    correct = np.array([np.ones(21), np.zeros(21), RANKS > 0.5])[..., None]
+    curves = fit_curves(RANKS, correct, 1, "cubic")
+    assert np.isfinite(curves.aic).all()
+    assert curves.accuracy_at(RANKS) == pytest.approx(correct[..., 0], abs=1e-3)
+
+
+def test_a_step_gets_a_fitted_peak_but_is_seldom_called_a_tradeoff():
+    step = simulate_experiments()
+    assert step.peak_share > 0.95
+    assert max(step.tradeoff_share, simulate_experiments(np.full(21, 0.7)).tradeoff_share) <= 0.05
+    assert not analysed(STEP).shows_tradeoff
 
 
 def test_a_real_decline_is_a_tradeoff():
-    assert analysed(np.interp(RANKS, [0, 0.75, 1], [0.55, 0.75, 0.65])).shows_tradeoff
+    assert analysed(np.interp(RANKS, [0, 0.75, 1], [0.55, 0.72, 0.68])).shows_tradeoff
 
 
 def test_one_weak_model_is_no_tradeoff():
-    accuracy = np.where(RANKS < 0.5, 0.55, 0.72)
-    accuracy[-1] = 0.62
-    assert not analysed(accuracy).shows_tradeoff
+    assert not analysed(STEP - 0.1 * (RANKS == 1)).shows_tradeoff
+
+
+def test_unsure_ranks_widen_the_peak_and_can_undo_a_tradeoff():
+    decline = np.interp(RANKS, [0, 0.75, 1], [0.55, 0.72, 0.68])
+    shuffled = np.tile(RANKS, (2000, 1))
+    shuffled[:, 12:] = np.random.default_rng(0).permuted(shuffled[:, 12:], axis=1)
+    sure, unsure = analysed(decline), analysed(decline, pd.DataFrame(shuffled))
+    assert unsure.replicates["peak"].std() > 2 * sure.replicates["peak"].std()
+    assert not unsure.shows_tradeoff
 
 
 def test_the_contrast_of_one_draw_is_a_t_test_on_models():
     accuracy = np.random.default_rng(0).normal(0.7, 0.02, 21)
-    contrast = direct_contrast(PAPER_MODELS, RANKS, accuracy[None], 0.7, of_mean=True)
+    contrast = direct_contrast(PAPER_MODELS, RANKS[None], accuracy[None], np.array([0.7]))
     assert set(contrast.near_peak) == set(PAPER_MODELS[12:17])
-    interval = ttest_ind(accuracy[12:17], accuracy[18:]).confidence_interval(0.9)
+    interval = ttest_ind(accuracy[12:17], accuracy[18:]).confidence_interval(0.95)
     assert (contrast.low, contrast.high) == pytest.approx(interval)
+
+
+def test_replicates_have_the_films_variance_without_that_of_a_resamples_few_draws():
+    rng = np.random.default_rng(0)
+    by_draw = rng.normal(0.7, 0.05, (200, 2))
+    resampled = rng.normal(0.7, 0.05, (3000, 15, 2)) + rng.normal(0, [0.02, 0.005], (3000, 1, 2))
+    expected = np.hypot([0.02, 0.005], 0.05 / np.sqrt(200))
+    assert replicates_of_mean(by_draw, resampled, 0).std(axis=0) == pytest.approx(
+        expected, rel=0.15
+    )
+
+
+def test_a_tie_for_best_is_shared():
+    correct = np.array([[[9], [9], [1]], [[9], [5], [1]]], dtype=float)
+    scores = Scores(resolve_models(PAPER_MODELS[:3]), correct, np.array([10]), np.empty((0, 3)))
+    table = scores.intervals()
+    assert table["best_in_draws"].tolist() == [0.75, 0.25, 0]
+    assert table["behind"].tolist() == pytest.approx([0, 0.2, 0.8])

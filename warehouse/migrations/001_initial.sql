@@ -51,7 +51,7 @@ CREATE TABLE runs (
 );
 
 CREATE TABLE run_films (
-    run_id BIGINT, year BIGINT, rank BIGINT, imdb_id VARCHAR, title VARCHAR,
+    run_id BIGINT, variation BIGINT, year BIGINT, rank BIGINT, imdb_id VARCHAR, title VARCHAR,
     variable VARCHAR, value DOUBLE
 );
 
@@ -73,5 +73,15 @@ CREATE TABLE draw_scores (
 CREATE TABLE flexibility (
     run_id BIGINT, model VARCHAR, accuracy DOUBLE, standard_error DOUBLE, rank_score DOUBLE
 );
+
+CREATE TABLE specifications (
+    run_id BIGINT, variation BIGINT, varied VARCHAR, choice VARCHAR,
+    train_year BIGINT, train_pairs BIGINT, cues VARCHAR, ranking VARCHAR, log BOOLEAN,
+    scale VARCHAR, cue_users_only BOOLEAN, r DOUBLE, peak DOUBLE,
+    contrast DOUBLE, contrast_low DOUBLE, contrast_high DOUBLE, tradeoff BOOLEAN,
+    best_model VARCHAR, best_accuracy DOUBLE
+);
+
+CREATE TABLE variation_accuracy (run_id BIGINT, variation BIGINT, model VARCHAR, accuracy DOUBLE);
 
 CREATE TABLE stored_results (key VARCHAR, part VARCHAR, content JSON, PRIMARY KEY (key, part));

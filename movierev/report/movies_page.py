@@ -1,0 +1,203 @@
+"""The report on the movies experiment."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import pandas as pd
+
+from movierev.analysis.evaluation import Evaluation, evaluate
+from movierev.analysis.published import EXPERIMENT_2
+from movierev.analysis.settings import Settings
+from movierev.analysis.variations import Robustness, latest_robustness
+from movierev.models import PAPER_MODELS
+from movierev.progress import Progress, silent
+from movierev.report.export import Destination, Location
+from movierev.report.page import Chart, Page, Section, Table
+from movierev.report.robustness_text import learning_finding, robustness_finding
+from movierev.report.wording import data_facts, verdict
+from movierev.sources.catalog import SOURCES
+from movierev.store.warehouse import Home, Warehouse
+from movierev.years import format_years
+
+RESAMPLES = 100
+
+
+@dataclass(frozen=True)
+class Report:
+    """The result of `write_report`. `page.figures` and `page.tables` hold what the page shows."""
+
+    page: Page
+    evaluation: Evaluation
+
+
+def write_report(
+    out: Location = None,
+    *,
+    figures: Location = None,
+    figure_format: str = "svg",
+    tables: Location = None,
+    resamples: int = RESAMPLES,
+    home: Home = None,
+    progress: Progress = silent,
+    **settings: Any,
+) -> Report:
+    """Run Experiment 2 with a bootstrap over films, and write one self-contained page to `out`.
+
+    `figures` and `tables` name folders for each figure ("svg", "png" or "pdf") and for each table
+    (LaTeX and Markdown). `settings` are those of `evaluate`.
+    """
+    destination = Destination(out, figures, figure_format, tables)
+    result = evaluate(resamples=resamples, home=home, progress=progress, **settings)
+    progress("Drawing figures", 0, 1)
+    page = movies_page(
+        result, latest_robustness(result.selection, list(result.accuracy["model"]), Warehouse(home))
+    )
+    destination.write(page)
+    return Report(page, result)
+
+
+def movies_page(result: Evaluation, varied: Robustness | None) -> Page:
+    # matplotlib takes a second to import, which a refusal of bad input should not wait for.
+    from movierev.report import figures, sections
+
+    settings, tradeoff = result.settings, result.tradeoff
+    luck = "the luck of the draws"
+    if settings.resamples:
+        luck = (
+            f"which films each year happened to bring ({settings.resamples} bootstrap "
+            "resamples) "
+            f"and {luck}"
+        )
+    coverage = (
+        f"Intervals are for the mean over {settings.draws + 1} draws of the pairs. They cover "
+        f"{luck}, "
+        "but not other years, other cues or other models."
+    )
+    finding = [
+        verdict(tradeoff),
+        sections.correlation_finding(result),
+        sections.best_models(result),
+    ]
+    if settings.draws:
+        finding.append(
+            f"One experiment like the paper's says little: its curve has an interior peak in "
+            f"{tradeoff.spread['peak'].notna().mean():.0%} of {settings.draws} draws of the pairs."
+        )
+    if stand_ins := result.selection.provenance["stand_ins"]:
+        replaced = " and ".join(f"{cue} for {own}" for cue, own in stand_ins.items())
+        finding.append(f"This is not the paper's own data: it uses {figures.plain(replaced)}.")
+
+    by_year = (
+        result.scores.groupby(["model", "year"])["correct"].mean().unstack() / settings.test_pairs
+    )
+    order = result.mean_accuracy.sort_values(ascending=False).index
+    year_chart = Chart(
+        "years",
+        figures.heat_map(by_year.loc[order], "", "Test year"),
+        "Percent correct, over all draws.",
+    )
+    parts = [
+        Section(
+            "Beside the paper",
+            [
+                sections.hypotheses(result, EXPERIMENT_2),
+                *(
+                    sections.statistics(found, scale, EXPERIMENT_2)
+                    for scale, found in result.tradeoffs.items()
+                ),
+                f"A replicate is the result as it might have come out with other luck. {coverage}",
+            ],
+        ),
+        sections.accuracy_section(result, coverage),
+        sections.curve_section(result),
+        *([sections.recovery_section(result.recovery)] if result.recovery else []),
+        Section("Model by year", [year_chart]),
+        sections.peak_section(tradeoff, EXPERIMENT_2["peak"], with_plateau=True),
+    ]
+    commands = [sections.command_line(["report"], _options(result) | {"out": "report.html"})]
+    if varied is None:
+        hint = (
+            "Run `movierev robustness` and then this report again, for learning curves and a "
+            "specification curve."
+        )
+        parts.append(Section("Other choices", [hint]))
+    else:
+        finding.insert(3, robustness_finding(varied))
+        caption = (
+            "Each specification's contrast with its 95% interval, from "
+            f"{varied.settings.draws} "
+            "draws, and its r."
+        )
+        blocks: list[Any] = [
+            robustness_finding(varied),
+            Chart("specifications", figures.specification_curve(varied.table), caption),
+            learning_finding(varied),
+            sections.learning_chart(varied.learning_curves),
+        ]
+        parts.append(Section("Other choices", blocks))
+        options = _options(result, varied.settings) | {"resamples": None}
+        commands.insert(0, sections.command_line(["robustness"], options))
+    parts.append(
+        Section(
+            "The data", [sections.facts_table(data_facts(result.selection)), *_data_tables(result)]
+        )
+    )
+    return Page(
+        "Schulz, Speekenbrink and Shanks (2014) found that predictions are best at a flexibility "
+        f"of {EXPERIMENT_2['peak']}, on a scale from 0 to 1. Does that hold?",
+        sections.headline(tradeoff, "on these films"),
+        finding,
+        parts,
+        [
+            *commands,
+            "",
+            "# Or, in the same home, on this run's own copy of the data (SHA-256 "
+            f"{result.selection.checksum[:12]}):",
+            f"movierev repeat {result.run_id}",
+        ],
+    )
+
+
+def _options(result: Evaluation, other: Settings | None = None) -> dict[str, Any]:
+    settings, defaults = other or result.settings, asdict(Settings())
+    options = {
+        name: value
+        for name, value in asdict(settings).items()
+        if value != defaults[name] or name == "resamples"
+    }
+    models = tuple(result.accuracy["model"])
+    return (
+        {"train_year": settings.train_year}
+        | options
+        | {
+            "test_years": format_years(settings.test_years or ()),
+            "models": None if models == PAPER_MODELS else models,
+        }
+    )
+
+
+def _data_tables(result: Evaluation) -> list[Table]:
+    selection = result.selection
+    known = selection.films.groupby("year")[[selection.criterion, *selection.cues]].count()
+    known["every cue"] = selection.complete.groupby("year").size()
+    used = {name for names in selection.provenance["origin"].values() for name in names}
+    rows = [
+        (source.title, ", ".join(its), source.licence)
+        for source in SOURCES.values()
+        if (
+            its := sorted(
+                name for name in used if name.removeprefix("bundled-").split("-")[0] == source.name
+            )
+        )
+    ]
+    return [
+        Table(
+            "coverage", known.reset_index(), "How many of each year's top films have each value."
+        ),
+        Table(
+            "sources",
+            pd.DataFrame(rows, columns=["Source", "Collections", "Terms"]),
+            "The sources of these values.",
+            3,
+        ),
+    ]

@@ -1,0 +1,275 @@
+"""The parts of a report that every experiment shares."""
+
+import math
+import shlex
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from movierev.analysis.outcome import Outcome
+from movierev.analysis.plateau import TRIALS, simulate_experiments
+from movierev.analysis.tradeoff import Tradeoff
+from movierev.flexibility import Recovery
+from movierev.report import figures
+from movierev.report.page import Chart, Section, Table
+from movierev.report.text import listed, number, span
+from movierev.report.tradeoff_text import statistic_label
+from movierev.report.wording import SCALES, verdict
+
+_TELLING_MODELS = ("tallying", "take_the_best", "logistic", "random_forest", "feed_forward_network")
+
+
+def headline(tradeoff: Tradeoff, subject: str) -> str:
+    if tradeoff.contrast and tradeoff.shows_tradeoff:
+        return f"Flexibility stops paying near {tradeoff.contrast.peak:.2f} {subject}"
+    return f"No clear trade-off between flexibility and accuracy {subject}"
+
+
+def best_models(outcome: Outcome) -> str:
+    table, accuracy = outcome.accuracy.set_index("model"), outcome.mean_accuracy
+    best = str(accuracy.idxmax())
+    interval = span(100 * table["mean_low"][best], 100 * table["mean_high"][best], ".1f")
+    close = accuracy[(table["behind_low"] <= 0) & (table.index != best)].sort_values(
+        ascending=False
+    )
+    names = [figures.label(name) for name in close.index]
+    rivals = listed(names[:3] + ([f"{len(names) - 3} more"] if names[3:] else []))
+    return (
+        f"The best model is {figures.label(best)}, with {accuracy[best]:.1%} correct"
+        + (f" (95% interval {interval})" if interval else "")
+        + (f". It cannot be told apart from {rivals}." if names else ".")
+    )
+
+
+def correlation_finding(outcome: Outcome) -> str:
+    intervals = outcome.tradeoff.intervals
+    if math.isnan(intervals["estimate"]["r"]):
+        return "All models do equally well."
+    text = (
+        f"On {SCALES[outcome.scale]}, flexibility and accuracy correlate at r = "
+        f"{_with_interval(intervals, 'r')}."
+    )
+    if abs(intervals["estimate"]["r_cue_users"] - intervals["estimate"]["r"]) > 0:
+        text += (
+            " Without the models that ignore the cues, r = "
+            f"{_with_interval(intervals, 'r_cue_users')}."
+        )
+    return text
+
+
+def hypotheses(outcome: Outcome, published: Mapping[str, float]) -> Table:
+    tradeoff = outcome.tradeoff
+    intervals, contrast = tradeoff.intervals, tradeoff.contrast
+    helps = "Not supported"
+    if intervals["low"]["r"] > 0:
+        helps = (
+            "Supported only with the models that ignore the cues"
+            if intervals["low"]["r_cue_users"] <= 0
+            else "Supported"
+        )
+    low, high = intervals["low"]["peak"], intervals["high"]["peak"]
+    place = "Cannot be judged without a trade-off"
+    if tradeoff.shows_tradeoff:
+        place = "Compatible" if low <= published["peak"] <= high else "Not supported"
+    rows = [
+        (
+            "More flexible models predict better on average",
+            helps,
+            f"r = {_with_interval(intervals, 'r')}; the paper has {published['r']:.2f}",
+        ),
+        (
+            "Past some point, more flexibility lowers accuracy",
+            "Supported" if tradeoff.shows_tradeoff else "Not supported",
+            f"The direct contrast is {100 * contrast.difference:.1f} points (95% interval "
+            f"{span(100 * contrast.low, 100 * contrast.high, '.1f')})"
+            if contrast
+            else "No curve has an interior peak",
+        ),
+        (
+            f"That point is near {published['peak']:.2f}",
+            place,
+            f"The curve has an interior peak in {tradeoff.replicates['peak'].notna().mean():.0%} "
+            "of replicates" + ("" if math.isnan(low) else f", mostly from {span(low, high)}"),
+        ),
+    ]
+    cells = pd.DataFrame(rows, columns=["Hypothesis", "Verdict", "Evidence"])
+    return Table("hypotheses", cells, "The paper's hypotheses. Intervals are 95%.", 3)
+
+
+def statistics(tradeoff: Tradeoff, scale: str, published: Mapping[str, float]) -> Table:
+    intervals, own, has_draws = tradeoff.intervals, tradeoff.statistics, len(tradeoff.spread) > 0
+    rows = []
+    for name in own.index[~own.index.str.startswith("se")]:
+        spec, absent = (
+            (".1f" if name.startswith("aic") else ".2f"),
+            "none" if name == "peak" else "",
+        )
+        estimate, low, high = intervals.loc[name] if name in intervals.index else [math.nan] * 3
+        row = {
+            "Statistic": statistic_label(name),
+            "Paper": number(published.get(name, math.nan), spec),
+        }
+        row["One draw" if has_draws else "Here"] = number(own[name], spec, absent)
+        if has_draws:
+            row["All draws"] = number(estimate, spec, absent)
+        row["95% interval"] = span(low, high)
+        if has_draws and name.startswith("aic"):
+            row["Share of draws"] = f"lowest in {tradeoff.winning_forms[name]:.0%}"
+        elif has_draws and name == "peak":
+            row["Share of draws"] = f"found in {tradeoff.spread[name].notna().mean():.0%}"
+        rows.append(row)
+    cells = pd.DataFrame(rows).fillna("")
+    caption = (
+        f"The regression on {SCALES[scale]}, with x = rank score - 0.5. The peak's interval is "
+        "among "
+        "the replicates that have one."
+    )
+    return Table(f"statistics_{scale}", cells.loc[:, (cells != "").any()], caption)
+
+
+def accuracy_section(outcome: Outcome, coverage: str) -> Section:
+    table = outcome.accuracy.assign(shown=outcome.mean_accuracy.to_numpy())
+    rows = [
+        {
+            "Model": figures.label(model["model"]),
+            "Accuracy": f"{model['shown']:.1%}",
+            "95% interval": span(100 * model["mean_low"], 100 * model["mean_high"], ".1f"),
+            "Points behind": f"{100 * model['behind']:.1f}",
+            "Its interval": span(100 * model["behind_low"], 100 * model["behind_high"], ".1f")
+            if model["behind"]
+            else "",
+            "Best in draws": number(model["best_in_draws"], ".0%") if "mean" in table else "",
+            "Best in replicates": number(model["best_in_replicates"], ".0%"),
+        }
+        for model in table.sort_values("shown", ascending=False).to_dict("records")
+    ]
+    cells = pd.DataFrame(rows)
+    caption = (
+        "Differences from the best are paired: all models answer the same pairs. They are not "
+        "corrected for the number of models, or for picking the best."
+    )
+    return Section(
+        "Accuracy by model",
+        [
+            Chart(
+                "accuracy",
+                figures.accuracy_by_model(outcome),
+                f"The dotted line is chance. {coverage}",
+            ),
+            Table("accuracy", cells.loc[:, (cells != "").any()], caption),
+        ],
+    )
+
+
+def curve_section(outcome: Outcome) -> Section:
+    contrast = outcome.tradeoff.contrast
+    blocks: list[Any] = [
+        Chart(
+            "tradeoff",
+            figures.accuracy_by_flexibility(outcome),
+            f"Accuracy against {SCALES[outcome.scale]}. The band holds at each point by itself.",
+        ),
+        verdict(outcome.tradeoff),
+    ]
+    if contrast:
+        most, near = (
+            listed([figures.label(n) for n in names])
+            for names in (contrast.most_flexible, contrast.near_peak)
+        )
+        blocks[-1] += (
+            f" The most flexible: {most}. Nearest the peak: {near}. This interval also covers the "
+            "scatter among those models, so that one weak model cannot make a trade-off."
+        )
+    return Section("Accuracy against flexibility", blocks)
+
+
+def peak_section(tradeoff: Tradeoff, papers_peak: float, with_plateau: bool) -> Section:
+    blocks: list[Any] = []
+    if len(tradeoff.spread) or len(tradeoff.replicates):
+        caption = "Where the fitted peak falls. The hatched bar is the share with no interior peak."
+        blocks.append(Chart("peaks", figures.peak_distribution(tradeoff, papers_peak), caption))
+    if with_plateau:
+        step = simulate_experiments()
+        blocks += [
+            "A fitted peak is not a trade-off. The paper's curve is point-symmetric, so it bends "
+            "down "
+            f"whenever it flattens. In {len(step.curves.peak):,} simulated experiments of {TRIALS} "
+            f"predictions, accuracy steps from {step.truth[0]:.0%} to {step.truth[-1]:.0%} and "
+            "never "
+            f"falls. The curve finds a peak in {step.peak_share:.0%} of them, typically at "
+            f"{pd.Series(step.peaks).median():.2f}. The direct contrast claims a trade-off in "
+            f"{step.tradeoff_share:.0%}.",
+            Chart(
+                "plateau",
+                figures.peak_without_decline(step, papers_peak),
+                "A peak where nothing declines.",
+            ),
+        ]
+    return Section("The peak", blocks)
+
+
+def recovery_section(recovery: Recovery) -> Section:
+    table = recovery.table.sort_values("accuracy", ascending=False)
+    rows = [
+        {
+            "Model": figures.label(model["model"]),
+            "Recovery": f"{model['accuracy']:.1%}",
+            "Rank score": number(model["rank_score"]),
+            "95% interval": span(model["rank_low"], model["rank_high"]),
+            "Paper's recovery": number(model["paper_accuracy"], ".1%"),
+            "Paper's rank": number(model["paper_rank_score"]),
+        }
+        for model in table.to_dict("records")
+    ]
+    caption = (
+        "Percent of each generator's choices that each learner predicts, over "
+        f"{recovery.settings.replications} replications. A row's mean is the learner's flexibility."
+    )
+    return Section(
+        "Flexibility",
+        [
+            Chart("recovery", figures.heat_map(recovery.matrix, "Learner", "Generator"), caption),
+            Table(
+                "flexibility",
+                pd.DataFrame(rows),
+                "The ranks' intervals cover simulation error, and are carried into the intervals "
+                "of "
+                "r, the curve and the peak.",
+            ),
+        ],
+    )
+
+
+def learning_chart(accuracy: pd.DataFrame) -> Chart:
+    named = [name for name in _TELLING_MODELS if name in accuracy]
+    named = (
+        list(dict.fromkeys([*named, str(accuracy.iloc[-1].idxmax())]))
+        if accuracy.shape[1] > 6
+        else list(accuracy.columns)
+    )
+    return Chart(
+        "learning_curves",
+        figures.learning_curves(accuracy, named),
+        "Mean accuracy as the training set grows.",
+    )
+
+
+def facts_table(facts: list[tuple[str, str]]) -> Table:
+    return Table("data", pd.DataFrame(facts, columns=["What", "In this run"]), "", 2)
+
+
+def command_line(words: list[str], options: Mapping[str, Any]) -> str:
+    """A shell command. Options that are None or False are left out."""
+    for name, value in options.items():
+        if value is not None and value is not False:
+            text = ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+            words = [*words, f"--{name.replace('_', '-')}", *([] if value is True else [text])]
+    return shlex.join(["movierev", *words])
+
+
+def _with_interval(intervals: pd.DataFrame, name: str) -> str:
+    interval = span(intervals["low"][name], intervals["high"][name])
+    return number(intervals["estimate"][name], missing="undefined") + (
+        f" ({interval})" if interval else ""
+    )

@@ -1,0 +1,49 @@
+import pandas as pd
+import pytest
+
+import movierev
+
+QUICK = {
+    "draws": 3,
+    "replications": 2,
+    "models": "coin_flip,tallying,take_the_best,lda,naive_bayes",
+}
+
+
+def test_each_variation_is_the_experiment_with_one_choice_changed(small, say):
+    result = movierev.robustness(**QUICK)
+    table = result.table
+    assert set(table["varied"]) == {"nothing", "train_year", "train_pairs", "cues", "ranking"}
+    assert set(table["scale"]) == {"measured", "paper", "raw"}
+    assert not table.duplicated(["variation", "scale", "cue_users_only"]).any()
+
+    alone = movierev.evaluate(cues="budget", log=True, **QUICK | {"draws": 2})
+    rows = result.by_model.query("choice == 'known before release' and log")
+    assert rows["accuracy"].tolist() == pytest.approx(alone.accuracy["mean"].tolist())
+    found = table.query("choice == 'known before release' and log and scale == 'paper'")
+    assert found["r"].tolist() == pytest.approx(
+        alone.tradeoffs["paper"].estimates[["r", "r_cue_users"]].tolist()
+    )
+
+    say("imdb_page", [("tt9000001", "Later", 2000, "gross_domestic", 9e8)])
+    pd.testing.assert_frame_equal(movierev.repeat(1).table, table)
+
+
+def test_an_interrupted_run_resumes_to_the_same_numbers(small, small_template, tmp_path):
+    totals = []
+
+    def interrupt(activity, done, total):
+        if activity == "Scoring variations":
+            totals.append(total)
+            if len(totals) == 6:
+                raise KeyboardInterrupt
+
+    settings = QUICK | {"ranks": "paper", "jobs": 1}
+    with pytest.raises(KeyboardInterrupt):
+        movierev.robustness(progress=interrupt, **settings)
+    resumed = movierev.robustness(progress=interrupt, **settings)
+    assert totals[-1] == totals[0] - 5
+    with movierev.temporary_warehouse() as other:
+        pd.testing.assert_frame_equal(
+            resumed.table, movierev.robustness(home=other, **settings).table
+        )

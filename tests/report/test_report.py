@@ -1,0 +1,100 @@
+import re
+import shlex
+from itertools import combinations
+
+import pandas as pd
+import pytest
+from bs4 import BeautifulSoup
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+
+import movierev
+from movierev.report.export import as_latex, as_markdown
+from movierev.store.batch import Batch
+from movierev.store.ingestion import store
+from movierev.store.warehouse import Warehouse
+
+QUICK = {
+    "draws": 2,
+    "replications": 2,
+    "top": 16,
+    "train_pairs": 20,
+    "test_pairs": 5,
+    "test_years": 2001,
+}
+HOSTILE = "<script>alert(1)</script> $x_{"
+
+
+@pytest.fixture(scope="module")
+def written(tmp_path_factory, document):
+    folder = tmp_path_factory.mktemp("report")
+    with movierev.temporary_warehouse() as home:
+        film = document("table", [("tt9000001", HOSTILE, 2000, "gross_domestic", 9e8)])
+        store(Batch.from_documents([film]), Warehouse(home))
+        movierev.robustness(home=home, **QUICK)
+        files = {"figures": folder / "figures", "figure_format": "pdf", "tables": folder / "tables"}
+        report = movierev.write_report(
+            folder / "report.html", resamples=10, home=home, **files, **QUICK
+        )
+    return report, folder, BeautifulSoup((folder / "report.html").read_bytes(), "lxml")
+
+
+def test_the_page_is_self_contained_and_titles_stay_text(written):
+    report, _, page = written
+    assert len(page.select("img")) == len(report.page.figures) == 8
+    assert all(
+        re.match("data:|#", tag.get("src") or tag["href"]) for tag in page.select("[src], [href]")
+    )
+    assert page.select("script") == []
+    assert HOSTILE in page.get_text()
+
+
+def test_the_finding_comes_from_the_numbers(written):
+    report, _, page = written
+    finding, result = page.select_one(".finding").get_text(), report.evaluation
+    assert f"{result.mean_accuracy.max():.1%} correct" in finding
+    assert f"r = {result.tradeoff.estimates['r']:.2f}" in finding
+    assert ("stops paying" in page.h1.get_text()) == result.tradeoff.shows_tradeoff
+
+
+def test_no_tick_labels_overlap_and_no_panel_is_empty(written):
+    for name, figure in written[0].page.figures.items():
+        FigureCanvasAgg(figure).draw()
+        for axes in [*figure.axes, *(child for main in figure.axes for child in main.child_axes)]:
+            for labels in (axes.get_xticklabels(), axes.get_yticklabels()):
+                boxes = [
+                    label.get_window_extent().padded(-1) for label in labels if label.get_text()
+                ]
+                assert not any(a.overlaps(b) for a, b in combinations(boxes, 2)), name
+        assert all(axes.has_data() for axes in figure.axes), name
+
+
+def test_figures_and_tables_are_saved(written):
+    report, folder, _ = written
+    assert {path.stem for path in (folder / "figures").iterdir()} == set(report.page.figures)
+    assert (folder / "figures" / "tradeoff.pdf").read_bytes().startswith(b"%PDF")
+    assert len(list((folder / "tables").iterdir())) == 2 * len(report.page.tables)
+
+
+def test_exported_tables_keep_text_as_text():
+    table = pd.DataFrame({"a_b|c": ["5% & \\input{x} <b>"]})
+    assert as_markdown(table) == "| a\\_b\\|c |\n| --- |\n| 5% \\& \\\\input{x} \\<b\\> |\n"
+    assert "a\\_b" in as_latex(table)
+    assert "5\\% \\& \\textbackslash input\\{x\\}" in as_latex(table)
+
+
+def test_the_printed_command_repeats_the_page(small, cli, monkeypatch):
+    monkeypatch.chdir(small)
+    options = "--ranks paper --draws 0 --resamples 0 --seed 4 --log --models coin_flip,lda,svm,grnn"
+    first = cli("report", *options.split(), "--out", "first.html").stdout
+    command = (
+        BeautifulSoup((small / "first.html").read_bytes(), "lxml").pre.get_text().splitlines()[0]
+    )
+    assert cli(*shlex.split(command)[1:]).stdout == first
+
+
+@pytest.mark.parametrize("options", ["--out .", "--figure-format gif", "--out notes.txt"])
+def test_a_bad_destination_is_refused_before_the_work(cli, home, tmp_path, monkeypatch, options):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "notes.txt").write_text("Mine")
+    cli("report", *options.split(), status=1)
+    assert list(home.iterdir()) == []
