@@ -98,6 +98,9 @@ def recover(
     """
     workers = count_workers(jobs)
     generators = models.resolve_models(PAPER_MODELS)
+    models.warn_if_slow(
+        learners, settings.rows, settings.rows * settings.replications * len(generators)
+    )
     models.compile_models(dict.fromkeys([*generators, *learners]), progress)
     replications = range(settings.replications)
     tasks = [

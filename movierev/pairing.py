@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from movierev.errors import MovierevError
+from movierev.models.base import Items
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,15 @@ class Pairs:
 
     @property
     def differences(self) -> NDArray[np.float64]:
-        return self.cues[self.first] - self.cues[self.second]
+        """First minus second. A cue that either item lacks does not tell them apart."""
+        differences = self.cues[self.first] - self.cues[self.second]
+        return np.where(np.isnan(differences), 0.0, differences)
+
+    @property
+    def items(self) -> Items:
+        """The items that are in some pair."""
+        rows = np.union1d(self.first, self.second)
+        return Items(self.cues[rows], self.criterion[rows])
 
     @property
     def first_wins(self) -> NDArray[np.bool_]:

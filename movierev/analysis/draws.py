@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from movierev.analysis.scores import Scores, replicates_of_mean
 from movierev.models import Model, compile_models, predict_choices
 from movierev.models.base import Floats
+from movierev.models.scoring import warn_if_slow
 from movierev.pairing import Pairs, count_pairs, draw_pairs
 from movierev.progress import Progress
 from movierev.seeds import random_stream
@@ -64,11 +65,16 @@ class Study:
     def choices(self, models: Sequence[Model], draw: int) -> tuple[Floats, NDArray[np.bool_]]:
         """Each model's choices (1 for the first item) on a draw's test pairs, and the truth."""
         train, *tests = self.pairs(draw)
-        known, outcomes = train.differences, train.first_wins
+        known, outcomes, items = train.differences, train.first_wins, train.items
         asked = np.vstack([pairs.differences for pairs in tests])
         choices = [
             predict_choices(
-                model, known, outcomes, asked, random_stream(self.seed, "choices", draw, model.name)
+                model,
+                known,
+                outcomes,
+                asked,
+                random_stream(self.seed, "choices", draw, model.name),
+                items=items,
             )
             for model in models
         ]
@@ -109,6 +115,8 @@ def score_study(
     progress: Progress,
 ) -> Scores:
     """Score the models on `draws` draws, and on `resamples` bootstrap resamples of the items."""
+    all_draws = draws + resamples * DRAWS_PER_RESAMPLE
+    warn_if_slow(models, study.train.pairs, all_draws * int(study.trials.sum()))
     compile_models(models, progress)
     tasks = draw_tasks(study, models, draws)
     bootstrap: list[Callable[[], Floats]] = [

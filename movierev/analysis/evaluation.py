@@ -13,6 +13,7 @@ from movierev.analysis.outcome import Outcome, model_table
 from movierev.analysis.selection import Selection
 from movierev.analysis.settings import Settings
 from movierev.analysis.tradeoff import MOVIE_FORMS, analyse
+from movierev.errors import MovierevError
 from movierev.progress import Progress, silent
 from movierev.store.warehouse import Home
 
@@ -64,6 +65,8 @@ def evaluate(
 def prepared_films(bench: Bench, settings: Settings) -> Selection:
     """The run's films. Everything that could refuse the run is checked before the first write."""
     require_ranks(bench, settings.ranks, settings.replications)
+    if settings.ranks == "none":
+        raise MovierevError("This experiment is about flexibility. Use --ranks measured or paper.")
     require_enough_models(range(len(bench.models)), "cubic")
     selection, bundled = find_films(settings, bench.warehouse)
     keep_bundled(bundled, bench.warehouse)

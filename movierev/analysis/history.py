@@ -1,15 +1,19 @@
 """List recorded runs, and repeat one on the data that it saw."""
 
+import hashlib
 import json
 import logging
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from movierev.analysis.comparison import compare
 from movierev.analysis.evaluation import run_experiment
 from movierev.analysis.measurement import Bench, recorded_recovery
+from movierev.analysis.people import choices
 from movierev.analysis.selection import Selection
 from movierev.analysis.settings import Settings
 from movierev.analysis.variations import Variation, run_variations
@@ -55,6 +59,13 @@ def repeat(
             bench, RecoverySettings(**settings), films(data["settings"]) if data else None
         )
         now, then = result.table["accuracy"], stored["flexibility"]["accuracy"]
+    elif run["command"] in ("compare", "choices"):
+        analyse: Any = compare if run["command"] == "compare" else choices
+        others = {"models": bench.models, "home": home, "jobs": jobs, "progress": progress}
+        result = analyse(
+            *(_unchanged(path, sha256) for path, sha256 in data["files"]), **settings, **others
+        )
+        now, then = result.accuracy["accuracy"], data["accuracy"]
     elif run["command"] == "robustness":
         variations = [
             Variation(varied, choice, films(recorded, number))
@@ -70,6 +81,14 @@ def repeat(
         )
     _report(run_id, np.array_equal(now, then), json.loads(run["versions"]))
     return result
+
+
+def _unchanged(path: str | None, sha256: str) -> str:
+    if path is None:
+        raise MovierevError("That run was given a DataFrame, which is not kept. Call it again.")
+    if not Path(path).is_file() or hashlib.sha256(Path(path).read_bytes()).hexdigest() != sha256:
+        raise MovierevError(f"{path} is gone or has changed since that run (SHA-256 {sha256}).")
+    return path
 
 
 def _report(run_id: int, same: bool, then: Mapping[str, str]) -> None:

@@ -9,22 +9,23 @@ import numpy as np
 import pandas as pd
 
 from movierev.analysis.films import find_films, keep_bundled, real_differences
+from movierev.analysis.outcome import Outcome
 from movierev.analysis.selection import Selection
 from movierev.analysis.settings import Settings
 from movierev.analysis.tradeoff import Scale
 from movierev.errors import MovierevError, unknown_name
 from movierev.flexibility import Recovery, RecoverySettings, recover, summarise
 from movierev.models import PAPER_TABLE_1, Model, code_checksum, resolve_models
-from movierev.names import split_names
 from movierev.progress import Progress, silent
 from movierev.store.runs import checksum, package_versions, record_run, store_parts, stored_parts
 from movierev.store.warehouse import Home, Warehouse
+from movierev.tabular.columns import Source
 from movierev.tasks import count_workers
 
 Models = str | Iterable[Any] | None
-"""Names, in a list or separated by commas; None is the paper's 21."""
+"""What `resolve_models` takes; None is the paper's 21."""
 
-RANK_SCALES = ("measured", "paper")
+RANK_SCALES = ("measured", "paper", "none")
 
 log = logging.getLogger(__name__)
 
@@ -41,12 +42,8 @@ class Bench:
     @classmethod
     def of(cls, models: Models, home: Home, jobs: int | None, progress: Progress) -> "Bench":
         count_workers(jobs)
-        bench = cls(
-            resolve_models(None if models is None else split_names(models)),
-            Warehouse(home),
-            jobs,
-            progress,
-        )
+        chosen = resolve_models(models)
+        bench = cls(chosen, Warehouse(home), jobs, progress)
         bench.warehouse.require_writable()
         return bench
 
@@ -61,6 +58,18 @@ class Bench:
         return record_run(
             self.warehouse, command, settings, results, model_code=code_checksum(), **data
         )
+
+    def record_on_files(
+        self, command: str, settings: dict[str, Any], sources: Sequence[Source], result: Outcome
+    ) -> int:
+        """Record a run on a user's own tables, which stay where they are."""
+        files = [[source.path, source.sha256] for source in sources]
+        data = {"files": files, "accuracy": result.accuracy["accuracy"].tolist()}
+        results = {"flexibility": result.recovery.table} if result.recovery else {}
+        sha256 = (
+            sources[0].sha256 if len(sources) == 1 else checksum([sha256 for _, sha256 in files])
+        )
+        return self.record(command, settings, results, data=data, data_sha256=sha256)
 
 
 def measure_flexibility(
@@ -114,13 +123,21 @@ def stored_recovery(
     if population is not None:
         settings = replace(settings, cues=population.shape[1])
     key = result_key(asdict(settings), films and films.checksum)
-    correct = stored_parts(bench.warehouse, key)
+    parts = {
+        model.name: f"{model.name}{model.fingerprint}"
+        for model in bench.models
+        if model.fingerprint is not None
+    }
+    stored = stored_parts(bench.warehouse, key)
+    correct = {name: stored[part] for name, part in parts.items() if part in stored}
     if missing := [model for model in bench.models if model.name not in correct]:
         simulated = recover(
             missing, settings, population=population, jobs=bench.jobs, progress=bench.progress
         )
         fresh = {model.name: rows.tolist() for model, rows in zip(missing, simulated, strict=True)}
-        store_parts(bench.warehouse, key, fresh)
+        store_parts(
+            bench.warehouse, key, {parts[name]: fresh[name] for name in fresh if name in parts}
+        )
         correct |= fresh
     else:
         log.info("Using the stored flexibility.")
@@ -156,7 +173,7 @@ def flexibility_scales(
             recovery.table.set_index("model")["rank_score"], recovery.rank_replicates
         )
     published = _published(bench.names)
-    if ranks == "paper" or len(published) >= 4:
+    if ranks == "paper" or (ranks == "measured" and len(published) >= 4):
         scales["paper"] = Scale(pd.Series(published, dtype=float))
     return scales, recovery
 

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from movierev.analysis.curves import POWERS
 from movierev.analysis.scores import Scores
-from movierev.analysis.tradeoff import Scale, Tradeoff
+from movierev.analysis.tradeoff import Forms, Scale, Tradeoff, analyse
 from movierev.flexibility import Recovery
 
 
@@ -47,3 +48,17 @@ def model_table(
     table[ranks] = recovery.table.set_index("model")[ranks] if recovery else float("nan")
     table["paper_rank_score"] = scales["paper"].scores if "paper" in scales else float("nan")
     return table.reset_index()
+
+
+def tradeoffs_where_possible(
+    scores: Scores, scales: dict[str, Scale], forms: Forms
+) -> dict[str, Tradeoff]:
+    """With too few models, the forms that need more are left out, or the whole scale is."""
+    found = {}
+    for name, scale in scales.items():
+        compared = tuple(
+            form for form in forms.compared if len(POWERS[form]) <= scale.scores.nunique()
+        )
+        if forms.reported in compared:
+            found[name] = analyse(scores, scale, Forms(compared, forms.reported))
+    return found

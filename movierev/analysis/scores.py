@@ -84,10 +84,14 @@ def replicates_of_mean(by_draw: Floats, resampled: Floats | None, seed: int) -> 
         covariance = _nearest_covariance(between) + (covariance if draws > 1 else within)
     elif draws == 1:
         return np.empty((0, models))
+    return normal_replicates(by_draw.mean(axis=0), covariance, seed)
+
+
+def normal_replicates(mean: Floats, covariance: Floats, seed: int) -> Floats:
     values, vectors = np.linalg.eigh(covariance)
     root = (vectors * np.sqrt(values.clip(0))) @ vectors.T
-    noise = random_stream(seed, "replicates").standard_normal((REPLICATES, models))
-    return np.asarray((by_draw.mean(axis=0) + noise @ root).clip(0, 1))
+    noise = random_stream(seed, "replicates").standard_normal((REPLICATES, len(mean)))
+    return np.asarray((mean + noise @ root).clip(0, 1))
 
 
 def _covariance(rows: Floats) -> Floats:

@@ -227,7 +227,8 @@ def _findings(scores: Scores, scale: Scale) -> dict[str, Any]:
 
 def _scored(variations: Sequence[Variation], bench: Bench) -> list[Floats]:
     """Each variation's correct answers as draw x model, computing only what is not stored."""
-    key = result_key("robustness", bench.names)
+    key = result_key("robustness", [(model.name, model.fingerprint) for model in bench.models])
+    can_store = all(model.fingerprint is not None for model in bench.models)
     stored = stored_parts(bench.warehouse, key)
     names: list[list[str]] = []
     tasks: dict[str, Callable[[], Floats]] = {}
@@ -245,7 +246,7 @@ def _scored(variations: Sequence[Variation], bench: Bench) -> list[Floats]:
 
     def save() -> None:
         nonlocal saved_at
-        if unsaved:
+        if can_store:
             store_parts(bench.warehouse, key, unsaved)
         unsaved.clear()
         saved_at = time.monotonic()

@@ -8,7 +8,7 @@ import typer
 from typer.core import TyperGroup
 
 from movierev.cells import printable
-from movierev.cli import analyses, curation, data
+from movierev.cli import analyses, curation, data, own_data
 from movierev.cli.output import show_notes
 from movierev.errors import MovierevError
 
@@ -69,6 +69,9 @@ for _command in (
     analyses.robustness,
     analyses.flexibility,
     analyses.pairs,
+    own_data.compare,
+    own_data.choices,
+    own_data.design,
     analyses.runs,
     analyses.repeat,
     data.ingest,

@@ -24,7 +24,8 @@ Output = Annotated[Format, option("How to print the result.", None, "--format")]
 Seed = Annotated[int, option("Seed of every random choice.")]
 Jobs = Annotated[int | None, option("Cores to use; never changes a result. [default: all]")]
 Models = Annotated[
-    str | None, option("Models, separated by commas. [default: the paper's 21]", "NAMES")
+    str | None,
+    option("Models' names or import paths, separated by commas. [default: paper]", "NAMES"),
 ]
 Replications = Annotated[int, option("Replications of the flexibility simulation.")]
 

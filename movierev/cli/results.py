@@ -1,6 +1,5 @@
 """Run an analysis with a progress bar, and print whichever kind of result it gives."""
 
-from importlib import import_module
 from typing import Any
 
 import typer
@@ -8,13 +7,7 @@ import typer
 import movierev
 from movierev.cli.options import Format, settings_of
 from movierev.cli.output import print_frame, print_json, progress_bar
-
-# Each module has `as_text`, `as_json` and `main_table`.
-_PRINTERS = {
-    "Evaluation": "evaluation_text",
-    "Recovery": "flexibility_text",
-    "Robustness": "robustness_text",
-}
+from movierev.report.printers import printer_of
 
 
 def run_analysis(function: str, arguments: dict[str, Any]) -> None:
@@ -27,7 +20,7 @@ def computed(function: str, arguments: dict[str, Any]) -> Any:
 
 
 def print_result(result: Any, output: Format) -> None:
-    printer = import_module(f"movierev.report.{_PRINTERS[type(result).__name__]}")
+    printer = printer_of(result)
     if output is Format.table:
         # No-break spaces keep phrases together while lines are wrapped.
         typer.echo(printer.as_text(result).replace("\xa0", " "))

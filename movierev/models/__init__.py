@@ -11,7 +11,7 @@ from movierev.models.paper import PAPER_MODELS, PAPER_TABLE_1
 if TYPE_CHECKING:
     from movierev.models.base import Model
     from movierev.models.checksum import code_checksum
-    from movierev.models.scoring import compile_models, predict_choices
+    from movierev.models.scoring import compile_models, predict_choices, warn_if_slow
     from movierev.models.zoo import MODELS, get_model, resolve_models
 
 __all__ = [
@@ -24,6 +24,7 @@ __all__ = [
     "get_model",
     "predict_choices",
     "resolve_models",
+    "warn_if_slow",
 ]
 
 _HOMES = {
@@ -34,6 +35,7 @@ _HOMES = {
     "get_model": "zoo",
     "predict_choices": "scoring",
     "resolve_models": "zoo",
+    "warn_if_slow": "scoring",
 }
 
 

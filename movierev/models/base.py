@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from numbers import Integral, Real
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,6 +36,19 @@ class Model:
     ignores_cues: bool = False
     quadratic_cost: bool = False
     """Its time grows as training pairs times test pairs."""
+    uses_items: bool = False
+    """Its `fit` also takes `items`, where the experiment has a criterion and not just winners."""
+    explains: bool = False
+    """What it learns has a method `by_cue`: each cue's order, direction or weight."""
+    fingerprint: str | None = None
+    """What its results depend on outside this package; None where that cannot be told."""
+
+
+class Items(NamedTuple):
+    """The items behind the training pairs. A missing cue is NaN."""
+
+    cues: Floats
+    criterion: Floats
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 from numpy.random import Generator, RandomState
@@ -12,10 +12,14 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from movierev.errors import MovierevError
 from movierev.models.base import Floats, SettingError
-from movierev.models.scoring import as_differences, choice_probability, sample_choices
+from movierev.models.scoring import as_differences, choice_probability, explain, sample_choices
 from movierev.models.zoo import MODELS
 from movierev.seeds import random_stream
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 CLASSIFIERS: dict[str, type["ChoiceClassifier"]] = {}
 
@@ -65,6 +69,15 @@ class ChoiceClassifier(ClassifierMixin, BaseEstimator):
         """The model's choices. Draws and guesses come from `random_state`."""
         first = sample_choices(self.choice_probability(X), self._rng("predict"))
         return self.classes_[first.astype(int) * (len(self.classes_) - 1)]
+
+    def explain(self) -> "pd.DataFrame":
+        """What a heuristic has learned, one row a cue: its order, direction or weight."""
+        check_is_fitted(self)
+        if not MODELS[self.model_name].explains:
+            raise MovierevError(f"{self.model_name} learns no rule cue by cue. See its `learned_`.")
+        return explain(
+            self.learned_, getattr(self, "feature_names_in_", range(self.n_features_in_))
+        )
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "learned_")
@@ -250,3 +263,49 @@ class FeedForwardNetworkClassifier(ChoiceClassifier, model="feed_forward_network
     held_out: float = 0.15
     patience: int = 6
     max_rounds: int = 1000
+
+
+class UnitWeightsClassifier(ChoiceClassifier, model="unit_weights"):
+    """Counts the cues that favour each item, in their learned directions."""
+
+    poor_score = True
+
+
+class ValidityWeightsClassifier(ChoiceClassifier, model="validity_weights"):
+    """Adds up the validities of the cues that favour each item."""
+
+
+class GreedyTakeTheBestClassifier(ChoiceClassifier, model="greedy_take_the_best"):
+    """Take The Best, with each cue judged on the pairs that the earlier ones leave undecided."""
+
+
+class SingleCueClassifier(ChoiceClassifier, model="single_cue"):
+    """Asks the most valid cue, and guesses if it does not differ."""
+
+
+class LinearRegressionClassifier(ChoiceClassifier, model="linear_regression"):
+    """Least squares of +1 or -1 on the differences, since `fit` sees no criterion."""
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class FastAndFrugalTreeClassifier(ChoiceClassifier, model="fast_and_frugal_tree"):
+    """Up to `depth` questions, each of which can end the search."""
+
+    depth: int = 4
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class GradientBoostingClassifier(ChoiceClassifier, model="gradient_boosting"):
+    """scikit-learn's gradient boosting."""
+
+    rounds: int = 100
+    learning_rate: float = 0.1
+    depth: int = 3
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class GaussianProcessClassifier(ChoiceClassifier, model="gaussian_process"):
+    """scikit-learn's Gaussian process, with a radial kernel on scaled cues."""
+
+    length_scale: float | None = None
+    max_pairs: int = 1000

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from movierev.models.base import Constant, Flags, Floats, Integers, verdict
+from movierev.models.base import Constant, Flags, Floats, Integers, Items, verdict
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,17 @@ class Tally:
         rounding = 1e-12 * (np.abs(differences) @ np.abs(self.weights))
         return verdict(differences @ self.weights, rounding)
 
+    def by_cue(self) -> dict[str, Floats]:
+        return {"weight": self.weights}
+
+
+@dataclass(frozen=True)
+class SignTally(Tally):
+    """Adds up the weights of the cues that favour each item, however large the difference."""
+
+    def probability(self, differences: Floats) -> Floats:
+        return super().probability(np.sign(differences))
+
 
 @dataclass(frozen=True)
 class Minimalist:
@@ -39,6 +50,9 @@ class Minimalist:
         # Each cue that differs is equally likely to be asked first.
         votes = np.sign(differences) * self.directions
         return 0.5 + 0.5 * votes.sum(axis=1) / np.maximum(np.abs(votes).sum(axis=1), 1)
+
+    def by_cue(self) -> dict[str, Floats]:
+        return {"direction": self.directions}
 
 
 @dataclass(frozen=True)
@@ -55,6 +69,12 @@ class Lexicographic:
         votes = (np.sign(differences) * self.directions)[:, self.order]
         deciding = (votes != 0).argmax(axis=1)
         return 0.5 + 0.5 * votes[np.arange(len(votes)), deciding]
+
+    def by_cue(self) -> dict[str, Floats]:
+        places = np.full(len(self.directions), np.nan)
+        places[self.order] = np.arange(1, len(self.order) + 1)
+        places[self.directions == 0] = np.nan
+        return {"order": places, "direction": self.directions, "validity": self.validities}
 
 
 def directions_and_validities(differences: Floats, first_wins: Flags) -> tuple[Floats, Floats]:
@@ -99,3 +119,61 @@ def fit_take_the_best(differences: Floats, first_wins: Flags, rng: Generator) ->
     """Orders the cues by validity; of two equally valid cues, the earlier comes first."""
     directions, validities = directions_and_validities(differences, first_wins)
     return Lexicographic(np.argsort(-validities, kind="stable"), directions, validities)
+
+
+def fit_unit_weights(differences: Floats, first_wins: Flags, rng: Generator) -> SignTally:
+    """One vote for each cue, in its learned direction."""
+    directions, _ = directions_and_validities(differences, first_wins)
+    return SignTally(directions)
+
+
+def fit_validity_weights(differences: Floats, first_wins: Flags, rng: Generator) -> SignTally:
+    """Each cue's vote counts as much as its validity."""
+    directions, validities = directions_and_validities(differences, first_wins)
+    return SignTally(directions * validities)
+
+
+def fit_single_cue(differences: Floats, first_wins: Flags, rng: Generator) -> Lexicographic:
+    """Take The Best's first cue alone."""
+    best = fit_take_the_best(differences, first_wins, rng)
+    return Lexicographic(best.order[:1], best.directions, best.validities)
+
+
+def fit_greedy_take_the_best(
+    differences: Floats, first_wins: Flags, rng: Generator
+) -> Lexicographic:
+    """Judges each next cue only on the pairs that the earlier cues leave undecided."""
+    cues = differences.shape[1]
+    order: list[int] = []
+    directions, validities = np.zeros(cues), np.full(cues, 0.5)
+    while len(order) < cues:
+        its_directions, its_validities = directions_and_validities(differences, first_wins)
+        best = int(its_validities.argmax())
+        if order and its_directions[best] == 0:
+            break
+        order.append(best)
+        directions[best], validities[best] = its_directions[best], its_validities[best]
+        undecided = differences[:, best] == 0
+        differences, first_wins = differences[undecided], first_wins[undecided]
+    return Lexicographic(np.array(order), directions, validities)
+
+
+def fit_linear_regression(
+    differences: Floats, first_wins: Flags, rng: Generator, items: Items | None = None
+) -> Tally:
+    """Least squares of the criterion on the items' cues, with an intercept.
+
+    Where only the winners are known, it regresses +1 or -1 on the differences instead.
+    """
+    cues, outcome = differences, 2.0 * first_wins - 1
+    if items is not None:
+        known = ~np.isnan(items.cues)
+        mean = np.nansum(items.cues, axis=0) / np.maximum(known.sum(axis=0), 1)
+        # Centring stands in for the intercept, and puts a missing cue at its mean.
+        cues = np.where(
+            known & ~np.isclose(items.cues, mean, rtol=1e-14, atol=0), items.cues - mean, 0
+        )
+        outcome = items.criterion - items.criterion.mean()
+    # On a common scale, a cue in points is not lost beside one in dollars.
+    scale = fit_tallying(cues, first_wins, rng).weights
+    return Tally(np.linalg.lstsq(cues * scale, outcome, rcond=1e-10)[0] * scale)

@@ -1,17 +1,25 @@
 """From training pairs to choices: the one path that every analysis takes through a model."""
 
+import logging
 from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from movierev.errors import MovierevError
-from movierev.models.base import Flags, Floats, Model, verdict
+from movierev.models.base import Fitted, Flags, Floats, Items, Model, verdict
 from movierev.progress import Progress, silent
 from movierev.seeds import random_stream
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 _TIE = 1e-12  # a probability this near one half is a tie that rounding has disturbed
+_LONG_WAIT = 1e9
+
+log = logging.getLogger(__name__)
 
 
 def predict_choices(
@@ -22,6 +30,7 @@ def predict_choices(
     rng: Generator,
     *,
     sample: bool = True,
+    items: Items | None = None,
 ) -> Floats:
     """Fit `model` and give its choice for each test pair: 1 for the first item, 0 for the second.
 
@@ -33,7 +42,7 @@ def predict_choices(
         first_wins = _as_labels(train_first_wins, len(train))
         if train.shape[1] != test.shape[1]:
             raise ValueError(f"{train.shape[1]} cues in training, but {test.shape[1]} in the test")
-        probability = model.fit(train, first_wins, rng).probability(test)
+        probability = fit_model(model, train, first_wins, rng, items).probability(test)
         if probability.shape != (len(test),) or not np.isfinite(probability).all():
             raise ArithmeticError("it did not give a finite probability for every pair")
     except Exception as error:
@@ -41,6 +50,22 @@ def predict_choices(
         raise MovierevError(f"The model {model.name} failed: {cause}.") from error
     chance = choice_probability(model, probability)
     return sample_choices(chance, rng) if sample else chance
+
+
+def fit_model(
+    model: Model, differences: Floats, first_wins: Flags, rng: Generator, items: Items | None
+) -> Fitted:
+    if model.uses_items:
+        return model.fit(differences, first_wins, rng, items)
+    return model.fit(differences, first_wins, rng)
+
+
+def explain(fitted: Any, cues: Iterable[object]) -> "pd.DataFrame":
+    """What a model that `explains` has learned, one row a cue."""
+    import pandas as pd
+
+    table = pd.DataFrame(fitted.by_cue(), index=pd.Index(list(cues), name="cue"))
+    return table.sort_values("order", kind="stable") if "order" in table else table
 
 
 def choice_probability(model: Model, probability: Floats) -> Floats:
@@ -61,6 +86,18 @@ def as_differences(values: ArrayLike) -> Floats:
     if not np.isfinite(differences).all():
         raise ValueError("a cue difference is missing or infinite")
     return differences if differences.flags.writeable else differences.copy()
+
+
+def warn_if_slow(models: Iterable[Model], train_pairs: int, test_pairs: int) -> None:
+    """Tell the user before the wait, where a model's cost is quadratic by nature."""
+    slow = [model.name for model in models if model.quadratic_cost]
+    if slow and train_pairs * test_pairs > _LONG_WAIT:
+        log.warning(
+            "%s must compare every test pair with every training pair: %.0f billion comparisons "
+            "each, which can take minutes. Fewer pairs, or other --models, are quicker.",
+            ", ".join(slow),
+            train_pairs * test_pairs / 1e9,
+        )
 
 
 def compile_models(models: Iterable[Model], progress: Progress = silent) -> None:

@@ -1,27 +1,29 @@
 """The table of models, and looking them up by name."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from movierev.errors import MovierevError, unknown_name
-from movierev.models import exemplars, heuristics, linear, mars, networks, trees
+from movierev.models import exemplars, frugal, heuristics, linear, mars, networks, stock, trees
 from movierev.models.base import Model
 from movierev.models.paper import PAPER_MODELS
+from movierev.names import split_names
 
 if TYPE_CHECKING:
     from movierev.models.estimators import ChoiceClassifier
 
 MODELS: dict[str, Model] = {
-    model.name: model
+    model.name: replace(model, fingerprint=model.fingerprint or "")
     for model in (
         Model("coin_flip", heuristics.fit_coin_flip, draws=True, ignores_cues=True),
         Model("random_cue", heuristics.fit_random_cue, draws=True),
-        Model("tallying", heuristics.fit_tallying),
-        Model("minimalist", heuristics.fit_minimalist, draws=True),
+        Model("tallying", heuristics.fit_tallying, explains=True),
+        Model("minimalist", heuristics.fit_minimalist, explains=True, draws=True),
         Model("biased_coin", heuristics.fit_share_of_wins, draws=True, ignores_cues=True),
         Model("response_bias", heuristics.fit_share_of_wins, ignores_cues=True),
         Model("context_model", exemplars.fit_context_model, quadratic_cost=True),
-        Model("take_the_best", heuristics.fit_take_the_best),
+        Model("take_the_best", heuristics.fit_take_the_best, explains=True),
         Model("nearest_neighbour", exemplars.fit_nearest_neighbour, quadratic_cost=True),
         Model("classification_tree", trees.fit_classification_tree),
         Model("lda", linear.fit_lda),
@@ -35,22 +37,59 @@ MODELS: dict[str, Model] = {
         Model("svm", linear.fit_svm),
         Model("random_forest", trees.fit_random_forest),
         Model("feed_forward_network", networks.fit_feed_forward_network),
+        # Outside the paper's 21.
+        Model("unit_weights", heuristics.fit_unit_weights, explains=True),
+        Model("validity_weights", heuristics.fit_validity_weights, explains=True),
+        Model("greedy_take_the_best", heuristics.fit_greedy_take_the_best, explains=True),
+        Model("single_cue", heuristics.fit_single_cue, explains=True),
+        Model(
+            "linear_regression", heuristics.fit_linear_regression, explains=True, uses_items=True
+        ),
+        Model("fast_and_frugal_tree", frugal.fit_fast_and_frugal_tree, explains=True),
+        Model("gradient_boosting", stock.fit_gradient_boosting, fingerprint=stock.FINGERPRINT),
+        Model("gaussian_process", stock.fit_gaussian_process, fingerprint=stock.FINGERPRINT),
     )
 }
 
 
-def resolve_models(names: Iterable[str | Model] | None = None) -> tuple[Model, ...]:
-    """The named models, in the order given and each once; None means the paper's 21."""
-    if isinstance(names, str | Model):
-        names = [names]
+def resolve_models(entries: Iterable[Any] | Model | None = None) -> tuple[Model, ...]:
+    """The models meant, in the order given and each once; None means the paper's 21.
+
+    An entry is a model's name, "paper" for the paper's 21, a `Model`, a scikit-learn classifier,
+    its import path, or a mapping from names to classifiers. Commas separate the entries of a text.
+    """
+    if entries is None:
+        entries = PAPER_MODELS
+    if isinstance(entries, str):
+        entries = split_names(entries)
+    if isinstance(entries, Model | Mapping) or hasattr(entries, "fit"):
+        entries = [entries]
     chosen: dict[str, Model] = {}
-    for entry in PAPER_MODELS if names is None else names:
-        model = entry if isinstance(entry, Model) else _look_up(entry)
-        if chosen.setdefault(model.name, model) != model:
-            raise MovierevError(f"Two different models are named {model.name!r}. Rename one.")
+    for entry in entries:
+        for model in [] if isinstance(entry, str) and entry in chosen else _models_in(entry):
+            if (
+                chosen.setdefault(model.name, model) != model
+                or MODELS.get(model.name, model) != model
+            ):
+                raise MovierevError(
+                    f"Two different models are named {model.name!r}. Rename one, as in "
+                    '{"mine": classifier}.'
+                )
     if not chosen:
         raise MovierevError(f"No models were named. Choose from: {', '.join(MODELS)}.")
     return tuple(chosen.values())
+
+
+def _models_in(entry: Any) -> list[Model]:
+    if isinstance(entry, Model):
+        return [entry]
+    if isinstance(entry, Mapping):
+        return [stock.as_model(str(name), classifier) for name, classifier in entry.items()]
+    if hasattr(entry, "fit"):
+        return [stock.as_model(getattr(entry, "__name__", type(entry).__name__), entry)]
+    if isinstance(entry, str) and ("." in entry or ":" in entry):
+        return [stock.as_model(entry, stock.imported(entry))]
+    return [MODELS[name] for name in PAPER_MODELS] if entry == "paper" else [_look_up(entry)]
 
 
 def get_model(name: str, **params: Any) -> "ChoiceClassifier":

@@ -9,7 +9,7 @@ from movierev.analysis.evaluation import Evaluation
 from movierev.analysis.published import EXPERIMENT_2
 from movierev.report.text import aligned, labelled, number, paragraph, span
 from movierev.report.tradeoff_text import statistic_rows, tradeoff_json
-from movierev.report.wording import SCALES, association, data_facts, verdict
+from movierev.report.wording import SCALES, association_and_verdict, data_facts
 
 
 def main_table(result: Evaluation) -> pd.DataFrame:
@@ -34,19 +34,12 @@ def as_text(result: Evaluation) -> str:
 
 def finding(result: Evaluation) -> str:
     """The result in plain words, from all the draws."""
-    tradeoff, draws = result.tradeoff, result.settings.draws
-    accuracy, typical = result.mean_accuracy, tradeoff.estimates
+    accuracy, draws = result.mean_accuracy, result.settings.draws
     basis = f"Over all {draws + 1} draws" if draws else "In this one draw"
-    sentences = [
-        f"{basis}, {accuracy.idxmax()} predicts best ({accuracy.max():.1%}).",
-        association(typical["r"], typical["r_cue_users"], result.settings.ranks),
-        verdict(tradeoff),
-    ]
-    for scale, other in result.tradeoffs.items():
-        if other.shows_tradeoff != tradeoff.shows_tradeoff:
-            shows = "does" if other.shows_tradeoff else "does not"
-            sentences.append(f"On {SCALES[scale]} the contrast {shows} show one.")
-    return " ".join(sentences)
+    return (
+        f"{basis}, {accuracy.idxmax()} predicts best ({accuracy.max():.1%}). "
+        f"{association_and_verdict(result)}"
+    )
 
 
 def as_json(result: Evaluation) -> dict[str, Any]:

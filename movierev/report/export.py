@@ -39,9 +39,7 @@ class Destination:
         if self.figure_format not in _METADATA:
             raise unknown_name("figure format", self.figure_format, _METADATA)
         if self.out is not None:
-            require_place(Path(self.out), "--out")
-            if Path(self.out).suffix.lower() not in (".html", ".htm") and Path(self.out).exists():
-                raise MovierevError(f"{self.out} exists and is no HTML page. Name another file.")
+            require_page_place(Path(self.out), "--out")
         for folder in filter(None, (self.figures, self.tables)):
             require_place(Path(folder) / "any", "The folder")
 
@@ -65,6 +63,12 @@ def require_place(path: Path, what: str) -> None:
         raise MovierevError(f"{what} must name a file, and {path} is a folder.")
     if not nearest.is_dir() or not os.access(nearest, os.W_OK):
         raise MovierevError(f"{what} cannot be written: {nearest} is read-only or not a folder.")
+
+
+def require_page_place(path: Path, what: str) -> None:
+    require_place(path, what)
+    if path.suffix.lower() not in (".html", ".htm") and path.exists():
+        raise MovierevError(f"{path} exists and is no HTML page. Name another file.")
 
 
 def write_file(path: Path, content: bytes) -> None:

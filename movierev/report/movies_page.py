@@ -9,7 +9,6 @@ from movierev.analysis.evaluation import Evaluation, evaluate
 from movierev.analysis.published import EXPERIMENT_2
 from movierev.analysis.settings import Settings
 from movierev.analysis.variations import Robustness, latest_robustness
-from movierev.models import PAPER_MODELS
 from movierev.progress import Progress, silent
 from movierev.report.export import Destination, Location
 from movierev.report.page import Chart, Page, Section, Table
@@ -114,7 +113,11 @@ def movies_page(result: Evaluation, varied: Robustness | None) -> Page:
         Section("Model by year", [year_chart]),
         sections.peak_section(tradeoff, EXPERIMENT_2["peak"], with_plateau=True),
     ]
-    commands = [sections.command_line(["report"], _options(result) | {"out": "report.html"})]
+    commands = [
+        sections.command_line(
+            ["report"], _options(settings) | sections.models_option(result) | {"out": "report.html"}
+        )
+    ]
     if varied is None:
         hint = (
             "Run `movierev robustness` and then this report again, for learning curves and a "
@@ -135,7 +138,7 @@ def movies_page(result: Evaluation, varied: Robustness | None) -> Page:
             sections.learning_chart(varied.learning_curves),
         ]
         parts.append(Section("Other choices", blocks))
-        options = _options(result, varied.settings) | {"resamples": None}
+        options = _options(varied.settings) | sections.models_option(result) | {"resamples": None}
         commands.insert(0, sections.command_line(["robustness"], options))
     parts.append(
         Section(
@@ -158,20 +161,18 @@ def movies_page(result: Evaluation, varied: Robustness | None) -> Page:
     )
 
 
-def _options(result: Evaluation, other: Settings | None = None) -> dict[str, Any]:
-    settings, defaults = other or result.settings, asdict(Settings())
+def _options(settings: Settings) -> dict[str, Any]:
+    defaults = asdict(Settings())
     options = {
         name: value
         for name, value in asdict(settings).items()
         if value != defaults[name] or name == "resamples"
     }
-    models = tuple(result.accuracy["model"])
     return (
         {"train_year": settings.train_year}
         | options
         | {
             "test_years": format_years(settings.test_years or ()),
-            "models": None if models == PAPER_MODELS else models,
         }
     )
 

@@ -11,10 +11,11 @@ from movierev.analysis.outcome import Outcome
 from movierev.analysis.plateau import TRIALS, simulate_experiments
 from movierev.analysis.tradeoff import Tradeoff
 from movierev.flexibility import Recovery
+from movierev.models import PAPER_MODELS
 from movierev.report import figures
 from movierev.report.page import Chart, Section, Table
 from movierev.report.text import listed, number, span
-from movierev.report.tradeoff_text import statistic_label
+from movierev.report.tradeoff_text import statistics_table, without_empty_columns
 from movierev.report.wording import SCALES, verdict
 
 _TELLING_MODELS = ("tallying", "take_the_best", "logistic", "random_forest", "feed_forward_network")
@@ -98,34 +99,12 @@ def hypotheses(outcome: Outcome, published: Mapping[str, float]) -> Table:
 
 
 def statistics(tradeoff: Tradeoff, scale: str, published: Mapping[str, float]) -> Table:
-    intervals, own, has_draws = tradeoff.intervals, tradeoff.statistics, len(tradeoff.spread) > 0
-    rows = []
-    for name in own.index[~own.index.str.startswith("se")]:
-        spec, absent = (
-            (".1f" if name.startswith("aic") else ".2f"),
-            "none" if name == "peak" else "",
-        )
-        estimate, low, high = intervals.loc[name] if name in intervals.index else [math.nan] * 3
-        row = {
-            "Statistic": statistic_label(name),
-            "Paper": number(published.get(name, math.nan), spec),
-        }
-        row["One draw" if has_draws else "Here"] = number(own[name], spec, absent)
-        if has_draws:
-            row["All draws"] = number(estimate, spec, absent)
-        row["95% interval"] = span(low, high)
-        if has_draws and name.startswith("aic"):
-            row["Share of draws"] = f"lowest in {tradeoff.winning_forms[name]:.0%}"
-        elif has_draws and name == "peak":
-            row["Share of draws"] = f"found in {tradeoff.spread[name].notna().mean():.0%}"
-        rows.append(row)
-    cells = pd.DataFrame(rows).fillna("")
     caption = (
         f"The regression on {SCALES[scale]}, with x = rank score - 0.5. The peak's interval is "
         "among "
         "the replicates that have one."
     )
-    return Table(f"statistics_{scale}", cells.loc[:, (cells != "").any()], caption)
+    return Table(f"statistics_{scale}", statistics_table(tradeoff, published), caption)
 
 
 def accuracy_section(outcome: Outcome, coverage: str) -> Section:
@@ -144,7 +123,6 @@ def accuracy_section(outcome: Outcome, coverage: str) -> Section:
         }
         for model in table.sort_values("shown", ascending=False).to_dict("records")
     ]
-    cells = pd.DataFrame(rows)
     caption = (
         "Differences from the best are paired: all models answer the same pairs. They are not "
         "corrected for the number of models, or for picking the best."
@@ -157,7 +135,7 @@ def accuracy_section(outcome: Outcome, coverage: str) -> Section:
                 figures.accuracy_by_model(outcome),
                 f"The dotted line is chance. {coverage}",
             ),
-            Table("accuracy", cells.loc[:, (cells != "").any()], caption),
+            Table("accuracy", without_empty_columns(rows), caption),
         ],
     )
 
@@ -207,6 +185,30 @@ def peak_section(tradeoff: Tradeoff, papers_peak: float, with_plateau: bool) -> 
             ),
         ]
     return Section("The peak", blocks)
+
+
+def flexibility_findings(outcome: Outcome) -> list[str]:
+    return [verdict(outcome.tradeoff), correlation_finding(outcome)] if outcome.tradeoffs else []
+
+
+def flexibility_sections(outcome: Outcome, published: Mapping[str, float]) -> list[Section]:
+    """Whatever an experiment on a user's own data has to say of flexibility."""
+    parts = []
+    if outcome.tradeoffs:
+        parts.append(curve_section(outcome))
+        if published:
+            parts[0].blocks.append(hypotheses(outcome, published))
+        parts[0].blocks.extend(
+            statistics(found, scale, published) for scale, found in outcome.tradeoffs.items()
+        )
+        if published and len(outcome.tradeoff.replicates):
+            parts.append(peak_section(outcome.tradeoff, published["peak"], with_plateau=False))
+    return parts + ([recovery_section(outcome.recovery)] if outcome.recovery else [])
+
+
+def models_option(outcome: Outcome) -> dict[str, Any]:
+    models = tuple(outcome.accuracy["model"])
+    return {"models": None if models == PAPER_MODELS else models}
 
 
 def recovery_section(recovery: Recovery) -> Section:

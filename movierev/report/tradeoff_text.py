@@ -5,6 +5,9 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
+import pandas as pd
+
+from movierev.analysis.outcome import Outcome
 from movierev.analysis.tradeoff import Tradeoff
 from movierev.report.text import number, span
 
@@ -44,6 +47,54 @@ def statistic_rows(tradeoff: Tradeoff, published: Mapping[str, float]) -> list[l
             ]
         )
     return rows
+
+
+def statistics_table(tradeoff: Tradeoff, published: Mapping[str, float]) -> pd.DataFrame:
+    """Each statistic with its interval, beside the paper's."""
+    intervals, own, has_draws = tradeoff.intervals, tradeoff.statistics, len(tradeoff.spread) > 0
+    rows = []
+    for name in own.index[~own.index.str.startswith("se")]:
+        spec, absent = (
+            (".1f" if name.startswith("aic") else ".2f"),
+            "none" if name == "peak" else "",
+        )
+        estimate, low, high = intervals.loc[name] if name in intervals.index else [math.nan] * 3
+        row = {
+            "Statistic": statistic_label(name),
+            "Paper": number(published.get(name, math.nan), spec),
+        }
+        row["One draw" if has_draws else "Here"] = number(own[name], spec, absent)
+        if has_draws:
+            row["All draws"] = number(estimate, spec, absent)
+        row["95% interval"] = span(low, high)
+        if has_draws and name.startswith("aic"):
+            row["Share of draws"] = f"lowest in {tradeoff.winning_forms[name]:.0%}"
+        elif has_draws and name == "peak":
+            row["Share of draws"] = f"found in {tradeoff.spread[name].notna().mean():.0%}"
+        rows.append(row)
+    return without_empty_columns(rows)
+
+
+def model_rows(outcome: Outcome, spec: str) -> pd.DataFrame:
+    """The models from best to worst."""
+    rows = [
+        {
+            "Model": model["model"],
+            "accuracy": format(model["accuracy"], spec),
+            "95% interval": span(100 * model["mean_low"], 100 * model["mean_high"], ".1f"),
+            "flexibility": number(model["rank_score"]),
+            "paper's": number(model["paper_rank_score"]),
+        }
+        for model in outcome.accuracy.sort_values(
+            "accuracy", ascending=False, kind="stable"
+        ).to_dict("records")
+    ]
+    return without_empty_columns(rows)
+
+
+def without_empty_columns(rows: list[dict[str, str]]) -> pd.DataFrame:
+    cells = pd.DataFrame(rows).fillna("")
+    return cells.loc[:, (cells != "").any()]
 
 
 def tradeoff_json(tradeoff: Tradeoff) -> dict[str, Any]:

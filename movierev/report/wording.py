@@ -2,6 +2,7 @@
 
 import math
 
+from movierev.analysis.outcome import Outcome
 from movierev.analysis.selection import GROSSES, Selection
 from movierev.analysis.tradeoff import Tradeoff
 from movierev.report.text import listed
@@ -48,6 +49,22 @@ def data_facts(selection: Selection) -> list[tuple[str, str]]:
     return facts + [("Note", note) for note in provenance["notes"]]
 
 
+def association_and_verdict(outcome: Outcome) -> str:
+    """What an experiment says of flexibility."""
+    if not outcome.tradeoffs:
+        return "Looking for a trade-off needs the flexibility of four or more models."
+    tradeoff = outcome.tradeoff
+    sentences = [
+        association(tradeoff.estimates["r"], tradeoff.estimates["r_cue_users"], outcome.scale),
+        verdict(tradeoff),
+    ]
+    for scale, other in outcome.tradeoffs.items():
+        if other.shows_tradeoff != tradeoff.shows_tradeoff:
+            shows = "does" if other.shows_tradeoff else "does not"
+            sentences.append(f"On {SCALES[scale]} the contrast {shows} show one.")
+    return " ".join(sentences)
+
+
 def verdict(tradeoff: Tradeoff) -> str:
     """Whether flexibility stops paying. Only the direct contrast can say that it does."""
     contrast = tradeoff.contrast
@@ -75,7 +92,7 @@ def association(r: float, r_cue_users: float, scale: str) -> str:
     without = f", and {r_cue_users:.2f} among the models that use the cues"
     return (
         f"On {SCALES[scale]}, flexibility and accuracy correlate at r = {r:.2f}"
-        f"{'' if math.isnan(r_cue_users) else without}."
+        f"{'' if math.isnan(r_cue_users) or r_cue_users == r else without}."
     )
 
 

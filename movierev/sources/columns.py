@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from movierev.errors import MovierevError, unknown_name
 from movierev.schema import variables
@@ -85,7 +85,8 @@ def map_columns(grid: Grid, given: Mapping[str, str]) -> dict[str, Meaning]:
     candidates: dict[str, list[Meaning]] = {}
     doubtful = {}
     for column in grid.columns:
-        name, meaning = _split_units(column)
+        name, _ = _split_units(column)
+        meaning = replace(_split_units(f"{column} {grid.units.get(column, '')}")[1], column=column)
         found = stated.get(column) or known.get(name) or _by_content(grid, column)
         if found and (column in stated or found not in stated.values()):
             candidates.setdefault(found, []).append(meaning)

@@ -63,6 +63,8 @@ def stored_parts(warehouse: Warehouse, key: str) -> dict[str, Any]:
 
 
 def store_parts(warehouse: Warehouse, key: str, parts: Mapping[str, Any]) -> None:
+    if not parts:
+        return
     contents = [json.dumps(content, separators=(",", ":")) for content in parts.values()]
     with warehouse.writing() as connection:
         connection.execute(

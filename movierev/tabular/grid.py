@@ -3,7 +3,7 @@
 import logging
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 
@@ -18,7 +18,7 @@ from movierev.tabular.numbers import decimal_mark, read_numbers
 _UNKNOWN = ["", "na", "n/a", "#n/a", "nan", "null", "none", "unknown", "\\n", "?", ".", "-", "--"]
 _DASHES = ["\u2013", "\u2014"]
 _SUMMARY = re.compile(r"(grand )?totals?:?|sum:?|average:?|mean:?", re.IGNORECASE)
-_MONEY_OR_SCALE = re.compile(r"[$€£]|\b(USD|EUR|GBP|thousands?|[mb]illions?)\b", re.IGNORECASE)
+_UNIT = re.compile("[$€£¥%]")
 
 log = logging.getLogger(__name__)
 
@@ -30,11 +30,14 @@ class Grid:
     Attributes:
         cells: Stripped text; an empty cell is "".
         misshapen: Lines with more cells than the header, whose columns cannot be trusted.
+        units: What a row under the header says of each column.
     """
 
     cells: pd.DataFrame
     misshapen: dict[int, list[str]]
     delimiter: str | None
+    units: dict[str, str]
+    _numbers: dict[object, "pd.Series[float]"] = field(default_factory=dict, repr=False)
 
     @property
     def columns(self) -> list[str]:
@@ -55,9 +58,20 @@ class Grid:
         unknown = [text for text in cells.unique() if text.lower() in _UNKNOWN + _DASHES]
         return cells[~cells.isin(unknown)]
 
-    def numbers(self, column: str, *, whole: bool = False) -> "pd.Series[float]":
-        """The `known` cells as numbers, or NaN. `whole` says that 1,234 is no fraction."""
-        return read_numbers(self.known(column), lambda: self._decimal_mark, whole=whole)
+    def numbers(
+        self, column: str, *, whole: bool = False, units: bool = False
+    ) -> "pd.Series[float]":
+        """The `known` cells as numbers, or NaN.
+
+        `whole` says that 1,234 is no fraction, and `units` that $ or % may be dropped.
+        """
+        if (key := (column, whole, units)) not in self._numbers:
+            cells = self.known(column)
+            if units and len(signs := set(_UNIT.findall("\n".join(cells)))) == 1:
+                sign = signs.pop()
+                cells = cells.map(lambda cell: cell.replace(sign, "").strip())
+            self._numbers[key] = read_numbers(cells, lambda: self._decimal_mark, whole=whole)
+        return self._numbers[key]
 
     @cached_property
     def _decimal_mark(self) -> str | None:
@@ -71,7 +85,7 @@ def plain_name(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.casefold())
 
 
-def read_grid(content: bytes) -> Grid:
+def read_grid(content: bytes, *, header_first: bool = False) -> Grid:
     require_at_most(len(content), limits.TABLE_BYTES, "bytes")
     sheet = read_sheet(content)
     stripped = ((line, [cell.strip() for cell in row]) for line, row in sheet.rows.items())
@@ -79,13 +93,13 @@ def read_grid(content: bytes) -> Grid:
     if len(rows) < 2:
         raise MovierevError("It has no rows under a header." if rows else "It is empty.")
 
-    header_line = next(iter(rows)) if sheet.header_first else _header_line(rows)
+    header_line = next(iter(rows)) if header_first or sheet.header_first else _header_line(rows)
     header = rows[header_line]
     width = max(index for index, name in enumerate(header) if name) + 1
     require_at_most(width, limits.TABLE_COLUMNS, "columns")
     require_at_most(width * len(rows), limits.TABLE_CELLS, "cells")
     body = {line: row for line, row in rows.items() if line > header_line and row != header}
-    header = _with_units(header, body)
+    units = _take_units(body)
     _drop_footer(body, width)
     if not body:
         raise MovierevError("It has no rows under a header.")
@@ -100,7 +114,7 @@ def read_grid(content: bytes) -> Grid:
         columns=_names(header[:width]),
         dtype=object,
     )
-    return Grid(cells, misshapen, sheet.delimiter)
+    return Grid(cells, misshapen, sheet.delimiter, dict(zip(cells.columns, units, strict=False)))
 
 
 def _filled(row: list[str]) -> int:
@@ -128,10 +142,10 @@ def _header_line(rows: dict[int, list[str]]) -> int:
     return next((line for line, row in first.items() if is_header(row)), next(iter(rows)))
 
 
-def _with_units(header: list[str], body: dict[int, list[str]]) -> list[str]:
-    """Move a row of units, such as "(millions)" over a column of numbers, into the header."""
+def _take_units(body: dict[int, list[str]]) -> list[str]:
+    """Remove and return a first row of units, such as "millions" over a column of numbers."""
     if len(body) < 3:
-        return header
+        return []
     (line, units), *following = islice(body.items(), 10)
 
     def is_unit(column: int) -> bool:
@@ -141,12 +155,8 @@ def _with_units(header: list[str], body: dict[int, list[str]]) -> list[str]:
 
     filled = [column for column, cell in enumerate(units) if cell.lower() not in _UNKNOWN]
     if not filled or not all(map(is_unit, filled)):
-        return header
-    del body[line]
-    return [
-        f"{name} {units[at]}" if at in filled and _MONEY_OR_SCALE.search(units[at]) else name
-        for at, name in enumerate(header)
-    ]
+        return []
+    return body.pop(line)
 
 
 def _drop_footer(body: dict[int, list[str]], width: int) -> None:

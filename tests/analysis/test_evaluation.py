@@ -65,7 +65,8 @@ def test_accuracy_depends_on_the_seed_but_not_on_jobs_or_other_models(bundled):
 def test_no_test_pair_reaches_training(study, monkeypatch):
     seen = []
 
-    def spy(model, differences, first_wins, asked, rng):
+    def spy(model, differences, first_wins, asked, rng, items):
+        assert np.isfinite(items.cues).all()
         seen.append(differences)
         return np.zeros(len(asked))
 

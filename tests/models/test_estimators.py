@@ -16,7 +16,7 @@ EXPECTED_FAILURES = {
     "check_methods_subset_invariance": (COINS, "each call draws its choices afresh"),
     "check_methods_sample_order_invariance": (COINS, "each call draws its choices afresh"),
     "check_classifiers_train": (
-        COINS | {"random_cue", "minimalist", "response_bias"},
+        COINS | {"random_cue", "minimalist", "response_bias", "unit_weights"},
         "a draw or a guess need not match the argmax of predict_proba",
     ),
     "check_classifiers_one_label": ({"coin_flip"}, "the coin stays fair after one-class training"),

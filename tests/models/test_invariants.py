@@ -9,7 +9,17 @@ from movierev.models import MODELS, predict_choices
 NETWORKS = {"cascade_network", "pattern_network", "feed_forward_network"}
 RANDOM_FITS = NETWORKS | {"random_forest"}
 UNINFORMED = {"coin_flip", "biased_coin", "response_bias", "random_cue", "tallying"}
-CUE_BY_CUE = {"random_cue", "tallying", "minimalist", "take_the_best"}
+CUE_BY_CUE = {
+    "random_cue",
+    "tallying",
+    "minimalist",
+    "take_the_best",
+    "unit_weights",
+    "validity_weights",
+    "greedy_take_the_best",
+    "single_cue",
+    "linear_regression",
+}
 
 
 def every_model(but=frozenset()):
@@ -45,7 +55,7 @@ def test_awkward_data_gives_choice_probabilities(name, pairs, cues, rng):
             assert MODELS[name].draws or set(chance) <= {0, 0.5, 1}
 
 
-@every_model(but=UNINFORMED | {"minimalist"})
+@every_model(but=UNINFORMED | {"minimalist", "unit_weights"})
 def test_learns_a_reversed_small_cue_beside_dollars(name, rng):
     train, test = rng.normal(size=(2, 300, 2)) * [1e8, 0.1]
     choices = predict_choices(MODELS[name], train, train[:, 1] < 0, test, rng)
@@ -78,7 +88,7 @@ def test_units_do_not_matter(name, problem):
     )
 
 
-@every_model(but=RANDOM_FITS | {"classification_tree"})
+@every_model(but=RANDOM_FITS | {"classification_tree", "gradient_boosting"})
 def test_the_order_of_cues_and_of_pairs_does_not_matter(name, problem):
     train, first_wins, test = problem()
     assert_allclose(

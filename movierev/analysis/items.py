@@ -1,0 +1,45 @@
+"""A user's table of items: which column is the criterion, and which are cues."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import pandas as pd
+
+from movierev.errors import MovierevError
+from movierev.names import split_names
+from movierev.tabular.columns import measured_columns, measurements
+from movierev.tabular.grid import Grid
+
+_MOST_CUES = 100
+
+
+@dataclass(frozen=True)
+class ItemTable:
+    cues: pd.DataFrame
+    criterion: "pd.Series[float]"
+    passed_over: dict[str, str]
+    """The columns not taken for cues, each with the reason."""
+    without_criterion: int
+
+
+def read_items(grid: Grid, criterion: str, cues: str | Iterable[str] | None) -> ItemTable:
+    name = grid.column_named(criterion)
+    outcome = measurements(grid, name).dropna()
+    passed_over: dict[str, str] = {}
+    if cues is None:
+        chosen, passed_over = measured_columns(grid, but=[name])
+    else:
+        chosen = list(dict.fromkeys(grid.column_named(cue) for cue in split_names(cues)))
+    if name in chosen:
+        raise MovierevError(f"{name} is the criterion, so it cannot be a cue. Change --cues.")
+    table = pd.DataFrame({cue: measurements(grid, cue) for cue in chosen}, index=outcome.index)
+    if cues is None and outcome.nunique() >= 20:
+        for cue in table.columns[table.rank().corrwith(outcome.rank()).abs() > 1 - 1e-12]:
+            passed_over[cue] = "the criterion in other units"
+            del table[cue]
+    if not 1 <= table.shape[1] <= _MOST_CUES:
+        raise MovierevError(
+            f"There are {table.shape[1]} cues, and 1 to {_MOST_CUES} are needed. Name them with "
+            f"--cues; the columns are {', '.join(grid.columns[:30])}."
+        )
+    return ItemTable(table, outcome, passed_over, len(grid.cells) - len(outcome))

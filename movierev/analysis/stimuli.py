@@ -1,0 +1,181 @@
+"""Stimuli for a new Experiment 1, simulated choosers, and the choice of scales from a pilot."""
+
+import logging
+import warnings
+from collections.abc import Iterable
+from itertools import combinations, product
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtr, ndtri
+
+from movierev.analysis.measurement import Models
+from movierev.analysis.trials import SIMULATED_BY
+from movierev.errors import MovierevError, require_between
+from movierev.flexibility import correlated_normal
+from movierev.models import Model, predict_choices, resolve_models
+from movierev.models.base import Floats
+from movierev.names import split_names
+from movierev.seeds import random_stream
+from movierev.tabular.columns import Table, measured_columns, measurements, read_table
+from movierev.tabular.grid import plain_name
+
+SCALES = ("Design", "Calories", "Crunchiness", "Richness of taste")
+CORRELATIONS = (0, 0.2, 0.4, 0.6, 0.8)
+PAIRS_BY_DAY = (50, 20, 20, 20, 20, 20)
+
+_MEAN, _SD, _TOP = 5, 2.5, 10
+_FACTORS, _CANDIDATES, _SLIGHTLY = 4, 5, 0.5
+_RATED_THINGS = ("bar", "item", "product", "stimulus", "rater", "person")
+
+log = logging.getLogger(__name__)
+
+
+def design(
+    participants: int = 15,
+    *,
+    scales: str | Iterable[str] | None = None,
+    pilot: Table | None = None,
+    simulate: Models = None,
+    noise: float = 0.1,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """Each participant's pairs, one row a trial, with an empty `choice` to fill in as A or B.
+
+    Args:
+        scales: The attributes' names; by default the paper's four.
+        pilot: Ratings from which `pick_scales` takes them instead.
+        simulate: Models that fill in the choices, taking the participants in turn.
+        noise: The chance that a simulated choice is reversed.
+    """
+    require_between("--participants", participants, 1, 10_000)
+    require_between("--noise", noise, 0, 0.5)
+    require_between("--seed", seed, 0, 2**63 - 1)
+    if scales is not None and pilot is not None:
+        raise MovierevError("Give --scales or --pilot, not both.")
+    names = list(SCALES if scales is None else split_names(scales))
+    if pilot is not None:
+        names = list(pick_scales(pilot)["scale"])
+    if not 2 <= len(set(map(plain_name, names)) - {""}) == len(names) <= 20:
+        raise MovierevError("--scales needs 2 to 20 different names, separated by commas.")
+    choosers = () if simulate is None else resolve_models(simulate)
+
+    count, days = sum(PAIRS_BY_DAY), np.repeat(np.arange(len(PAIRS_BY_DAY)) + 1, PAIRS_BY_DAY)
+    conditions, options, chosen = [], [], []
+    for number in range(participants):
+        # Each block of five has every condition once, so adding people changes nobody's pairs.
+        block, place = divmod(number, len(CORRELATIONS))
+        conditions.append(random_stream(seed, "conditions", block).permutation(CORRELATIONS)[place])
+        options.append(
+            _options(count, len(names), conditions[-1], random_stream(seed, "stimuli", number))
+        )
+        if choosers:
+            rng = random_stream(seed, "chooser", number)
+            chosen.append(
+                _simulated(
+                    choosers[number % len(choosers)], options[-1], conditions[-1], noise, rng
+                )
+            )
+    table = pd.DataFrame(
+        {
+            "participant": np.repeat(np.arange(participants) + 1, count),
+            "correlation": np.repeat(conditions, count),
+            "day": np.tile(days, participants),
+            "trial": np.tile(np.arange(count) + 1, participants),
+        }
+    )
+    table[[f"{name}_{side}" for side in "AB" for name in names]] = np.vstack(
+        [np.hstack(list(pair)) for pair in options]
+    )
+    if not choosers:
+        return table.assign(choice=None)
+    table[SIMULATED_BY] = [
+        choosers[(number - 1) % len(choosers)].name for number in table["participant"]
+    ]
+    return table.assign(choice=np.where(np.concatenate(chosen), "A", "B"))
+
+
+def _options(pairs: int, scales: int, correlation: float, rng: np.random.Generator) -> Floats:
+    """Side x pair x scale. Squeezing into 0 to 10 keeps the correlation; rejecting would not."""
+    shares = ndtr(correlated_normal(2 * pairs, scales, correlation, rng))
+    low, high = ndtr(-_MEAN / _SD), ndtr((_TOP - _MEAN) / _SD)
+    values = _MEAN + _SD * ndtri(low + shares * (high - low))
+    return np.asarray(values.round(1).reshape(2, pairs, scales))
+
+
+def _simulated(
+    model: Model, options: Floats, correlation: float, noise: float, rng: np.random.Generator
+) -> Floats:
+    """The model first learns a taste: 100 other pairs, judged by random positive weights."""
+    taste = rng.dirichlet(np.ones(options.shape[2]))
+    earlier = np.subtract(*_options(100, options.shape[2], correlation, rng)).round(1)
+    first = (
+        predict_choices(model, earlier, earlier @ taste > 0, np.subtract(*options).round(1), rng)
+        == 1
+    )
+    return np.asarray(first ^ (rng.random(len(first)) < noise))
+
+
+def pick_scales(ratings: Table) -> pd.DataFrame:
+    """One scale from each factor of an unrotated four-factor analysis of pilot ratings.
+
+    `ratings` has a row for each rater and product, and a column for each scale. Among each factor's
+    five highest loadings, it takes the set that loads most of those whose scales all correlate
+    between 0 and 0.5, or failing that as many as possible.
+    """
+    from statsmodels.multivariate.factor import Factor
+
+    grid = read_table(ratings).grid
+    columns, _ = measured_columns(
+        grid, but=[c for c in grid.columns if plain_name(c) in _RATED_THINGS]
+    )
+    table = pd.DataFrame({column: measurements(grid, column) for column in columns}).dropna()
+    table = table.loc[:, table.nunique() > 1]
+    if table.shape[1] <= _FACTORS or len(table) <= table.shape[1]:
+        raise MovierevError(
+            f"A pilot needs more than {_FACTORS} scales and more complete rows than scales; this "
+            "has "
+            f"{table.shape[1]} and {len(table)}. Give a column a scale, and a row for each rater "
+            "and product."
+        )
+    correlations = table.corr().to_numpy()
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            loadings = np.real(
+                Factor(corr=correlations, n_factor=_FACTORS, method="pa").fit().loadings
+            )
+    except (ValueError, np.linalg.LinAlgError) as error:
+        raise MovierevError(
+            f"The factor analysis failed ({error}). Does one scale copy another?"
+        ) from error
+    if loadings.shape[1] < _FACTORS:
+        raise MovierevError(
+            f"The ratings hold only {loadings.shape[1]} factors, and {_FACTORS} are needed."
+        )
+
+    def merit(chosen: tuple[int, ...]) -> tuple[int, float]:
+        slight = sum(0 < correlations[a, b] <= _SLIGHTLY for a, b in combinations(chosen, 2))
+        return slight, float(np.abs(loadings[chosen, range(_FACTORS)]).sum())
+
+    candidates = np.argsort(-np.abs(loadings), axis=0)[:_CANDIDATES].T.tolist()
+    best = max(
+        (chosen for chosen in product(*candidates) if len(set(chosen)) == _FACTORS), key=merit
+    )
+    explained = (loadings**2).mean(axis=0)
+    between = [correlations[a, b] for a, b in combinations(best, 2)]
+    log.info(
+        "Four factors explain %.0f%% of the variance of %d scales in %d complete rows. Picked %s, "
+        "which correlate from %.2f to %.2f.",
+        100 * explained.sum(),
+        table.shape[1],
+        len(table),
+        ", ".join(table.columns[list(best)]),
+        min(between),
+        max(between),
+    )
+    picked = {
+        "scale": table.columns[list(best)],
+        "loading": loadings[best, range(_FACTORS)],
+        "variance": explained,
+    }
+    return pd.DataFrame(picked, index=pd.RangeIndex(1, _FACTORS + 1, name="factor"))

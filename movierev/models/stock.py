@@ -1,0 +1,192 @@
+"""scikit-learn classifiers as models: two of its own, and any that a user brings."""
+
+import hashlib
+import io
+import pickle
+import pkgutil
+import sys
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from movierev.errors import MovierevError
+from movierev.models.base import (
+    Constant,
+    Flags,
+    Floats,
+    Model,
+    one_class,
+    real_number,
+    whole_number,
+)
+from movierev.models.scaling import Scaling, standard_scaling
+
+FINGERPRINT = f" scikit-learn {version('scikit-learn')}"
+
+_VERSIONED = {"builtins", "copyreg", "numpy", "scipy", "sklearn"}
+# A Gaussian process holds test pairs times training pairs while it predicts.
+_PAIRS_AT_ONCE = 2000
+
+
+@dataclass(frozen=True)
+class Classifier:
+    """A user's fitted classifier, whose `predict` is taken at its word."""
+
+    estimator: Any
+
+    def probability(self, differences: Floats) -> Floats:
+        choices = _in_parts(self.estimator.predict, differences)
+        if not np.isin(choices, (0, 1)).all():
+            raise ValueError("its predictions are not the labels 0 and 1, so it is no classifier")
+        return choices
+
+
+@dataclass(frozen=True)
+class Graded:
+    """A classifier fitted to scaled cues, which gives probabilities."""
+
+    estimator: Any
+    scaling: Scaling
+
+    def probability(self, differences: Floats) -> Floats:
+        scaled = _varying(self.scaling, differences)
+        return _in_parts(lambda part: self.estimator.predict_proba(part)[:, 1], scaled)
+
+
+def fit_classifier(
+    template: Any, differences: Floats, first_wins: Flags, rng: Generator
+) -> Classifier | Constant:
+    """Fit a copy of `template`, with a seed from `rng` wherever it has none."""
+    from sklearn.base import clone
+    from sklearn.exceptions import ConvergenceWarning
+
+    if one_class(first_wins):
+        return Constant(float(first_wins[0]))
+    estimator = clone(template)
+    unseeded = [
+        name
+        for name, value in estimator.get_params().items()
+        if name.endswith("random_state") and value is None
+    ]
+    estimator.set_params(**{name: int(rng.integers(2**31)) for name in unseeded})
+    # Thousands of fits would each repeat the warning.
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        estimator.fit(differences.copy(), first_wins.astype(int))
+    return Classifier(estimator)
+
+
+def fit_gradient_boosting(
+    differences: Floats,
+    first_wins: Flags,
+    rng: Generator,
+    *,
+    rounds: int = 100,
+    learning_rate: float = 0.1,
+    depth: int = 3,
+) -> Graded | Constant:
+    from sklearn.ensemble import GradientBoostingClassifier
+
+    boosting = GradientBoostingClassifier(
+        n_estimators=whole_number("rounds", rounds, least=1),
+        learning_rate=real_number("learning_rate", learning_rate),
+        max_depth=whole_number("depth", depth, least=1),
+    )
+    return _fit_scaled(boosting, differences, first_wins, rng)
+
+
+def fit_gaussian_process(
+    differences: Floats,
+    first_wins: Flags,
+    rng: Generator,
+    *,
+    length_scale: float | None = None,
+    max_pairs: int = 1000,
+) -> Graded | Constant:
+    """The length scale is the root of the number of cues, unless given.
+
+    Its cost is cubic, so it learns from `max_pairs` pairs at most, drawn at random.
+    """
+    from sklearn.gaussian_process import GaussianProcessClassifier
+    from sklearn.gaussian_process.kernels import RBF
+
+    if len(differences) > whole_number("max_pairs", max_pairs, least=2):
+        kept = rng.choice(len(differences), max_pairs, replace=False)
+        differences, first_wins = differences[kept], first_wins[kept]
+    length = (
+        (np.count_nonzero(np.ptp(differences, axis=0)) or 1) ** 0.5
+        if length_scale is None
+        else length_scale
+    )
+    process = GaussianProcessClassifier(RBF(real_number("length_scale", length)), optimizer=None)
+    return _fit_scaled(process, differences, first_wins, rng)
+
+
+def _fit_scaled(
+    template: Any, differences: Floats, first_wins: Flags, rng: Generator
+) -> Graded | Constant:
+    scaling = standard_scaling(differences)
+    fitted = fit_classifier(template, _varying(scaling, differences), first_wins, rng)
+    return fitted if isinstance(fitted, Constant) else Graded(fitted.estimator, scaling)
+
+
+def _varying(scaling: Scaling, differences: Floats) -> Floats:
+    """The scaled cues that varied in training; scikit-learn needs a column even if none did."""
+    columns = scaling.columns(differences)
+    return (columns[scaling.factor > 0] if scaling.factor.any() else columns).T
+
+
+def _in_parts(predict: Callable[[Floats], Any], differences: Floats) -> Floats:
+    starts = range(0, len(differences), _PAIRS_AT_ONCE)
+    return np.concatenate(
+        [np.empty(0), *(predict(differences[at : at + _PAIRS_AT_ONCE]) for at in starts)]
+    )
+
+
+def imported(path: str) -> Any:
+    """What `package.module:name` or `package.module.name` names. The current folder counts too."""
+    if str(Path.cwd()) not in sys.path:
+        sys.path.append(str(Path.cwd()))
+    try:
+        return pkgutil.resolve_name(path)
+    except Exception as error:
+        raise MovierevError(
+            f"Could not import the model {path}: {error}. Write it as module:name, as in "
+            "sklearn.linear_model:RidgeClassifier."
+        ) from error
+
+
+def as_model(name: str, classifier: Any) -> Model:
+    """A classifier, or a class or function that makes one without arguments, as a model."""
+    from sklearn.base import clone
+
+    try:
+        makes_one = isinstance(classifier, type) or not hasattr(classifier, "fit")
+        template = clone(classifier() if makes_one else classifier)
+    except Exception as error:
+        raise MovierevError(f"{name} is not a scikit-learn classifier: {error}") from error
+    return Model(name, partial(fit_classifier, template), fingerprint=_fingerprint(template))
+
+
+def _fingerprint(template: Any) -> str | None:
+    """Its settings and scikit-learn's version. A user's own code could change unseen: None."""
+    packages, pickled = set(), io.BytesIO()
+
+    class Watcher(pickle.Pickler):
+        def reducer_override(self, part: Any) -> Any:
+            packages.add(str(getattr(part, "__module__", type(part).__module__)).split(".")[0])
+            return NotImplemented
+
+    try:
+        Watcher(pickled).dump(template)
+    except (pickle.PicklingError, AttributeError, TypeError):
+        return None
+    if not packages <= _VERSIONED:
+        return None
+    return f"{FINGERPRINT} {hashlib.sha256(pickled.getvalue()).hexdigest()}"

@@ -1,0 +1,102 @@
+"""A table's columns as measurements: which are numbers, and which only number the rows."""
+
+import hashlib
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from movierev import limits
+from movierev.errors import MovierevError
+from movierev.tabular.files import read_limited
+from movierev.tabular.grid import Grid, read_grid
+
+Table = str | os.PathLike[str] | pd.DataFrame
+
+_YES_NO = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
+_ID_NAME = re.compile(
+    r"(.* )?(id|no|nr|number|index|key|code|rank|row|zip)|(unnamed|id) .*|participant|subject|trial"
+)
+
+
+@dataclass(frozen=True)
+class Source:
+    """A user's table, and what identifies it. `path` is None for a DataFrame."""
+
+    grid: Grid
+    path: str | None
+    sha256: str
+
+    @property
+    def name(self) -> str:
+        return Path(self.path).name if self.path else "the table"
+
+
+def read_table(table: Table) -> Source:
+    """Read a file or a DataFrame. A row with too many cells is refused, since none may be lost."""
+    is_frame = isinstance(table, pd.DataFrame)
+    try:
+        if isinstance(table, pd.DataFrame):
+            content = table.to_csv(index=False).encode()
+        else:
+            content = read_limited(Path(table).expanduser(), limits.TABLE_BYTES)
+        grid = read_grid(content, header_first=is_frame)
+        for line in grid.misshapen:
+            raise MovierevError(
+                f"Line {line} has more cells than the header. Quote text that holds "
+                f"{grid.delimiter!r}."
+            )
+    except MovierevError as error:
+        raise MovierevError(f"{'The table' if is_frame else table}: {error}") from error
+    path = None if isinstance(table, pd.DataFrame) else str(Path(table).expanduser().absolute())
+    return Source(grid, path, hashlib.sha256(content).hexdigest())
+
+
+def measurements(grid: Grid, column: str) -> "pd.Series[float]":
+    """A column's numbers by line, NaN where unknown. Any other text is refused."""
+    values = _known_values(grid, column)
+    for line in values.index[values.isna()]:
+        raise MovierevError(
+            f"Line {line} has {grid.cells[column][line]!r} in column {column}, which is no number. "
+            "Mend it, or leave the cell empty."
+        )
+    return values.reindex(grid.cells.index)
+
+
+def is_numeric(grid: Grid, column: str) -> bool:
+    """Most of it is numbers. A typing error should be reported, not turn a cue into text."""
+    values = _known_values(grid, column)
+    return bool(len(values)) and values.notna().mean() > 0.5
+
+
+def looks_like_id(grid: Grid, column: str) -> bool:
+    """By its name, or because it counts the rows in even steps."""
+    words = re.sub(r"[\W_]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column)).strip().lower()
+    steps = np.diff(_known_values(grid, column).to_numpy())
+    counts_rows = len(steps) >= 7 and steps[0] >= 1 and bool((steps == steps[0]).all())
+    return counts_rows or bool(_ID_NAME.fullmatch(words))
+
+
+def measured_columns(grid: Grid, but: Iterable[str] = ()) -> tuple[list[str], dict[str, str]]:
+    """The columns that measure something, and why each other one does not."""
+    measured, passed_over = [], {}
+    for column in (column for column in grid.columns if column not in set(but)):
+        if not is_numeric(grid, column):
+            passed_over[column] = "text" if len(grid.known(column)) else "empty"
+        elif looks_like_id(grid, column):
+            passed_over[column] = "like an id"
+        elif measurements(grid, column).nunique() < 2:
+            passed_over[column] = "constant"
+        else:
+            measured.append(column)
+    return measured, passed_over
+
+
+def _known_values(grid: Grid, column: str) -> "pd.Series[float]":
+    cells = grid.known(column)
+    answers = cells.map({cell: _YES_NO.get(cell.lower(), np.nan) for cell in cells.unique()})
+    return grid.numbers(column, units=True).fillna(answers.astype(float))

@@ -1,0 +1,193 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import t, truncnorm, ttest_1samp
+
+import movierev
+from movierev import MovierevError
+from movierev.analysis.stimuli import SCALES
+
+QUICK = {"models": "tallying,take_the_best", "ranks": "none"}
+
+
+@pytest.fixture(scope="module")
+def simulated():
+    return movierev.design(20, simulate="take_the_best,tallying")
+
+
+def as_differences(table):
+    differences = {
+        f"x{n}": table[f"{scale}_A"] - table[f"{scale}_B"] for n, scale in enumerate(SCALES)
+    }
+    return table[["participant", "day"]].assign(
+        **differences, choice=(table["choice"] == "B").astype(int)
+    )
+
+
+def test_simulated_choosers_are_recovered(simulated):
+    result = movierev.choices(simulated, ranks="paper")
+    people = result.people
+    found = [
+        truth in best.split(" = ")
+        for truth, best in zip(people["simulated_by"], people["best_model"], strict=True)
+    ]
+    assert np.mean(found) >= 0.8
+    assert result.facts["simulated"]
+    assert list(result.by_day.index) == [2, 3, 4, 5, 6]
+    assert [name for name in result.tradeoff.statistics.index if "aic" in name][-1] == "aic_quartic"
+
+
+def test_layout_coding_and_order_of_rows_do_not_matter(simulated):
+    expected = movierev.choices(simulated, **QUICK).by_person
+    shuffled = simulated.sample(frac=1, random_state=0).assign(
+        day=lambda rows: "Day " + (5 * rows["day"]).astype(str)
+    )
+    pd.testing.assert_frame_equal(
+        movierev.choices(shuffled, **QUICK).by_person, expected, check_like=True
+    )
+    coded = movierev.choices(as_differences(simulated), cues="x0,x1,x2,x3", first="0", **QUICK)
+    pd.testing.assert_frame_equal(coded.by_person, expected)
+
+
+def test_only_the_first_trials_are_fitted():
+    table = pd.DataFrame(
+        {
+            "participant": 1,
+            "x": [1, -1] * 10,
+            "choice": ["first", "second"] * 2 + ["second", "first"] * 8,
+        }
+    )
+    assert movierev.choices(table, cues="x", train=4, **QUICK).accuracy["accuracy"].tolist() == [
+        0,
+        0,
+    ]
+
+
+def test_short_and_one_sided_people_break_nothing(simulated):
+    table = simulated[
+        (simulated["participant"] <= 2)
+        | (simulated["trial"] <= 7) & (simulated["participant"] == 3)
+    ].copy()
+    table.loc[table["participant"] == 2, "choice"] = "B"
+    result = movierev.choices(table, ranks="none")
+    assert result.too_few == {"3": 7}
+    assert result.facts["one_sided"] == ["2"]
+    assert result.by_person.loc["2", "logistic"] == 1
+
+
+def test_an_effect_of_time_is_a_t_test_of_peoples_slopes(simulated):
+    tiring = np.random.default_rng(0).random(len(simulated)) < 0.06 * (simulated["day"] - 1)
+    reversed_choice = simulated["choice"].map({"A": "B", "B": "A"})
+    result = movierev.choices(
+        simulated.assign(choice=reversed_choice.where(tiring, simulated["choice"])), **QUICK
+    )
+    daily = result.scores.groupby(["participant", "day"])["correct"].mean().unstack() / 20
+    slopes = np.polyfit(daily.columns, daily.T, 1)[0]
+    overall = result.time_effect.iloc[0]
+    assert (overall["slope"], overall["p"]) == pytest.approx(
+        (slopes.mean(), ttest_1samp(slopes, 0).pvalue)
+    )
+    assert overall["high"] < 0
+
+
+def test_intervals_come_from_resampling_people(simulated):
+    result = movierev.choices(simulated, **QUICK)
+    width = (result.accuracy["mean_high"] - result.accuracy["mean_low"]).to_numpy()
+    assert width == pytest.approx(2 * t(19).ppf(0.975) * result.by_person.sem().to_numpy(), rel=0.1)
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({}, "--cues"),
+        ({"cues": "x0,x1"}, "--first"),
+        ({"cues": "x0", "first": "2"}, "--first must be one of the choices: 0, 1"),
+        ({"cues": "x0,choice", "first": "0"}, "cannot be a cue"),
+        ({"cues": "x0", "first": "0", "train": 150}, "lower --train"),
+        ({"cues": "x0", "first": "0", "choice": "x3"}, "a pair has two options"),
+    ],
+)
+def test_what_is_unclear_names_the_flag(simulated, home, settings, cause):
+    with pytest.raises(MovierevError, match=cause):
+        movierev.choices(as_differences(simulated), **settings)
+    assert list(home.iterdir()) == []
+
+
+def test_real_choices(samples, cli):
+    quick = [
+        "--models",
+        "tallying,take_the_best,logistic,coin_flip",
+        "--ranks",
+        "paper",
+        "--format",
+        "json",
+    ]
+    paired = [
+        "--participant",
+        "participant",
+        "--choice",
+        "choice",
+        "--first",
+        "0",
+        "--cues",
+        "x0,x1,x2,x3",
+    ]
+    found = json.loads(
+        cli("choices", samples / "tables" / "paired_choices.csv", *paired, *quick).stdout
+    )
+    assert [person["trials"] for person in found["people"]] == [250] * 28
+    found = json.loads(
+        cli("choices", samples / "tables" / "train_choices.csv", "--train", 8, *quick).stdout
+    )
+    assert len(found["people"]) + len(found["too_few"]) == 235
+    assert found["settings"]["cues"] == ["price", "time", "change", "comfort"]
+    # Travellers avoid high prices and long trips, and tallying learns no directions.
+    assert found["models"][0]["accuracy"] < 0.5 < 0.6 < found["models"][1]["accuracy"]
+
+
+def test_stimuli_follow_the_papers_design():
+    table = movierev.design(100)
+    assert table[table["participant"] == 7].groupby("day").size().tolist() == [
+        50,
+        20,
+        20,
+        20,
+        20,
+        20,
+    ]
+    values = table.filter(regex="_[AB]$").to_numpy()
+    assert (values.min(), values.max()) == (0, 10)
+    assert (values.mean(), values.std()) == pytest.approx(
+        (5, truncnorm(-2, 2, 5, 2.5).std()), abs=0.03
+    )
+    assert table["correlation"].value_counts().tolist() == [3000] * 5
+    for correlation, rows in table.groupby("correlation"):
+        assert rows["Design_A"].corr(rows["Calories_A"]) == pytest.approx(correlation, abs=0.05)
+    with pytest.raises(MovierevError, match="no choices are filled in"):
+        movierev.choices(table[:300])
+
+
+def test_a_filled_in_table_is_never_replaced(cli, tmp_path):
+    (tmp_path / "study.csv").write_text("mine")
+    assert "may hold choices" in cli("design", "--out", tmp_path / "study.csv", status=1).stderr
+    assert (tmp_path / "study.csv").read_text() == "mine"
+
+
+def test_a_pilot_gives_one_scale_of_each_factor():
+    rng = np.random.default_rng(0)
+    factors = rng.normal(size=(600, 4)) + 0.25 * rng.normal(size=(600, 1))
+    ratings = pd.DataFrame(
+        {
+            f"{name} {copy}": factors[:, factor] + 0.5 * rng.normal(size=600)
+            for factor, (name, copies) in enumerate(
+                {"look": 12, "crunch": 8, "rich": 5, "sweet": 3}.items()
+            )
+            for copy in "abcdefghijkl"[:copies]
+        }
+    ).assign(participant=np.arange(600) // 12, bar=np.arange(600) % 12)
+    picked = movierev.pick_scales(ratings)
+    assert [scale.split()[0] for scale in picked["scale"]] == ["look", "crunch", "rich", "sweet"]
+    assert picked["variance"].sum() == pytest.approx(1.0625 / 1.3125, abs=0.03)
+    assert f"{picked['scale'][1]}_A" in movierev.design(1, pilot=ratings)
