@@ -1,9 +1,13 @@
 """How ingestion grows with its input, on generated files."""
 
-import tempfile
+import timeit
+from functools import partial
 from pathlib import Path
 
-from timing import MOVIEREV, python, show, timed
+from bs4 import BeautifulSoup
+from timing import MOVIEREV, SHARED, python, show, timed
+
+from movierev.sources.pages import parse_page
 
 _BASICS = """
 COPY (
@@ -88,11 +92,14 @@ def tables(folder: Path) -> None:
             show(f"{name}, table of {rows:,} films", timing, f"{growth:.1f} x the first")
 
 
-def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        imdb_files(Path(folder))
-        tables(Path(folder))
-
-
-if __name__ == "__main__":
-    main()
+def pages(folder: Path) -> None:
+    for page in sorted((SHARED / "samples" / "imdb_title").glob("next_*.html")):
+        content = page.read_bytes()
+        ours, tree = (
+            min(timeit.repeat(parse, number=1, repeat=5))
+            for parse in (
+                partial(parse_page, content),
+                partial(BeautifulSoup, content, "html.parser"),
+            )
+        )
+        print(f"{page.name:58} {1000 * ours:6.1f} ms  {tree / ours:.0f} x faster than its tree")

@@ -6,7 +6,9 @@ import sys
 import tempfile
 import time
 from dataclasses import dataclass
+from pathlib import Path
 
+SHARED = Path(__file__).parents[2] / "shared"
 MOVIEREV = (sys.executable, "-m", "movierev")
 
 
@@ -44,4 +46,4 @@ def python(code: str) -> tuple[str, ...]:
 
 
 def show(work: str, timing: Timing, comparison: str = "") -> None:
-    print(f"{work:52} {timing.seconds:7.2f} s {timing.megabytes:6.0f} MB  {comparison}", flush=True)
+    print(f"{work:58} {timing.seconds:7.2f} s {timing.megabytes:6.0f} MB  {comparison}", flush=True)

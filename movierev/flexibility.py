@@ -14,7 +14,7 @@ from movierev.models.base import Flags, Floats, Integers, Model, real_number, wh
 from movierev.models.paper import PAPER_MODELS, PAPER_TABLE_1
 from movierev.progress import Progress, silent
 from movierev.seeds import random_stream
-from movierev.tasks import count_workers, run_tasks
+from movierev.tasks import Jobs, run_tasks
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -87,7 +87,7 @@ def recover(
     settings: RecoverySettings,
     *,
     population: Floats | None = None,
-    jobs: int | None = None,
+    jobs: Jobs = None,
     progress: Progress = silent,
 ) -> Integers:
     """Correct answers out of `settings.rows`, as learner x generator x replication.
@@ -96,7 +96,6 @@ def recover(
     share. The generators are always the paper's 21, and a learner's answers depend neither on
     `jobs` nor on the other learners. Cues are normal, or rows drawn from `population`.
     """
-    workers = count_workers(jobs)
     generators = models.resolve_models(PAPER_MODELS)
     models.warn_if_slow(
         learners, settings.rows, settings.rows * settings.replications * len(generators)
@@ -111,7 +110,7 @@ def recover(
     blocks = run_tasks(
         partial(_recover_block, tuple(learners), settings, population),
         tasks,
-        jobs=workers,
+        jobs=jobs,
         activity="Measuring flexibility",
         progress=progress,
     )

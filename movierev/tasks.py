@@ -9,8 +9,8 @@ import multiprocessing
 import signal
 import threading
 import time
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing, suppress
 from numbers import Integral
 from queue import Empty, SimpleQueue
 from typing import Generic, TypeVar
@@ -24,6 +24,9 @@ from movierev.progress import Progress, silent
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
+
+Jobs = int | str | None
+"""How many cores of this machine to use, None for all, or the address of a Dask scheduler."""
 
 WORKER_START_SECONDS = 2.0
 """Workers are not started for a job that should end sooner than this without them."""
@@ -42,6 +45,17 @@ def count_workers(jobs: int | None) -> int:
     return int(jobs)
 
 
+def checked_jobs(jobs: int | None, scheduler: str | None) -> Jobs:
+    """Where tasks will run. What cannot work is refused now, before anything is written."""
+    count_workers(jobs)
+    if scheduler is None:
+        return jobs
+    from movierev.cluster import connect
+
+    connect(scheduler).close()
+    return scheduler
+
+
 def perform(task: Callable[[], Result]) -> Result:
     """The `function` for tasks that are themselves calls."""
     return task()
@@ -51,7 +65,7 @@ def run_tasks(
     function: Callable[[Task], Result],
     tasks: Sequence[Task],
     *,
-    jobs: int | None = None,
+    jobs: Jobs = None,
     activity: str,
     progress: Progress = silent,
     on_result: Callable[[int, Result], None] | None = None,
@@ -62,23 +76,34 @@ def run_tasks(
     milliseconds or more). Call `compile_models` first, so that workers find the kernels on disk.
     `progress`, and `on_result` with each task's index, are called in the calling thread only.
     """
-    workers = min(count_workers(jobs), len(tasks)) - 1
-    if multiprocessing.current_process().daemon:
-        workers = 0  # such a process may have no children
+    if isinstance(jobs, str):
+        from movierev.cluster import on_cluster
+
+        finishing = on_cluster(function, tasks, jobs)
+    else:
+        finishing = _on_this_machine(function, tasks, count_workers(jobs))
     results: dict[int, Result] = {}
     progress(activity, 0, len(tasks))
-    # A lone process is limited too, since BLAS rounds differently on several threads.
-    with threadpool_limits(limits=1), _Crew(function, tasks, workers) as crew:
-        while len(results) < len(tasks):
-            index = crew.claim() if crew.finished.empty() else None
-            if index is not None:
-                results[index] = function(tasks[index])
-            else:
-                index, results[index] = crew.collect()
+    with closing(finishing):
+        for index, result in finishing:
+            results[index] = result
             if on_result:
-                on_result(index, results[index])
+                on_result(index, result)
             progress(activity, len(results), len(tasks))
     return [results[index] for index in range(len(tasks))]
+
+
+def _on_this_machine(
+    function: Callable[[Task], Result], tasks: Sequence[Task], cores: int
+) -> Generator[tuple[int, Result]]:
+    workers = min(cores, len(tasks)) - 1
+    if multiprocessing.current_process().daemon:
+        workers = 0  # such a process may have no children
+    # A lone process is limited too, since BLAS rounds differently on several threads.
+    with threadpool_limits(limits=1), _Crew(function, tasks, workers) as crew:
+        for _ in tasks:
+            index = crew.claim() if crew.finished.empty() else None
+            yield crew.collect() if index is None else (index, function(tasks[index]))
 
 
 class _Crew(Generic[Task, Result]):

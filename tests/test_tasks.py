@@ -52,7 +52,7 @@ def test_no_tasks():
     assert run_tasks(abs, [], activity="Nothing") == []
 
 
-@pytest.mark.parametrize("jobs", [0, -2, 1.5, "2"])
+@pytest.mark.parametrize("jobs", [0, -2, 1.5])
 def test_bad_jobs(jobs):
     with pytest.raises(MovierevError, match="jobs must be 1 or more"):
         run_tasks(abs, [1], jobs=jobs, activity="Testing")

@@ -75,6 +75,7 @@ def compare(
     models: Models = None,
     home: Home = None,
     jobs: int | None = None,
+    scheduler: str | None = None,
     progress: Progress = silent,
 ) -> Comparison:
     """Have the models say which of two items is higher on `criterion`.
@@ -90,7 +91,7 @@ def compare(
         pairs: The most pairs to train or test on at once; beyond it they are drawn at random.
         ranks: "measured", "paper", or "none" to leave flexibility out.
     """
-    bench = Bench.of(models, home, jobs, progress)
+    bench = Bench.of(models, home, jobs, scheduler, progress)
     require_ranks(bench, ranks, replications)
     most = (PAIRS_IN_SAMPLE if in_sample else PAIRS_A_FOLD) if pairs is None else pairs
     require_between("--pairs", most, 2, 1_000_000)

@@ -14,7 +14,7 @@ from movierev.models.scoring import warn_if_slow
 from movierev.pairing import Pairs, count_pairs, draw_pairs
 from movierev.progress import Progress
 from movierev.seeds import random_stream
-from movierev.tasks import perform, run_tasks
+from movierev.tasks import Jobs, perform, run_tasks
 
 DRAWS_PER_RESAMPLE = 15
 _DRAWS_PER_TASK = 5
@@ -111,7 +111,7 @@ def score_study(
     models: Sequence[Model],
     draws: int,
     resamples: int,
-    jobs: int | None,
+    jobs: Jobs,
     progress: Progress,
 ) -> Scores:
     """Score the models on `draws` draws, and on `resamples` bootstrap resamples of the items."""

@@ -48,6 +48,7 @@ def evaluate(
     models: Models = None,
     home: Home = None,
     jobs: int | None = None,
+    scheduler: str | None = None,
     progress: Progress = silent,
     **settings: Any,
 ) -> Evaluation:
@@ -56,7 +57,7 @@ def evaluate(
     A home without the training year's films gets the bundled snapshot first. A model's accuracy
     depends on the seed, but neither on `jobs` nor on the other `models`.
     """
-    bench = Bench.of(models, home, jobs, progress)
+    bench = Bench.of(models, home, jobs, scheduler, progress)
     return run_experiment(
         prepared_films(bench, Settings.of(train_year=train_year, **settings)), bench
     )

@@ -31,7 +31,12 @@ log = logging.getLogger(__name__)
 
 
 def repeat(
-    run_id: int, *, home: Home = None, jobs: int | None = None, progress: Progress = silent
+    run_id: int,
+    *,
+    home: Home = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress = silent,
 ) -> Any:
     """Compute a run again from its recorded settings and films, whatever was ingested since.
 
@@ -47,7 +52,7 @@ def repeat(
     run = stored["runs"].iloc[0]
     settings = json.loads(run["settings"])
     data = json.loads(run["data"]) if pd.notna(run["data"]) else {}
-    bench = Bench.of(settings.pop("models"), home, jobs, progress)
+    bench = Bench.of(settings.pop("models"), home, jobs, scheduler, progress)
 
     def films(recorded: dict[str, Any], variation: int = 0) -> Selection:
         values = stored["run_films"][stored["run_films"]["variation"] == variation]
@@ -61,7 +66,13 @@ def repeat(
         now, then = result.table["accuracy"], stored["flexibility"]["accuracy"]
     elif run["command"] in ("compare", "choices"):
         analyse: Any = compare if run["command"] == "compare" else choices
-        others = {"models": bench.models, "home": home, "jobs": jobs, "progress": progress}
+        others = {
+            "models": bench.models,
+            "home": home,
+            "jobs": jobs,
+            "scheduler": scheduler,
+            "progress": progress,
+        }
         result = analyse(
             *(_unchanged(path, sha256) for path, sha256 in data["files"]), **settings, **others
         )

@@ -20,7 +20,7 @@ from movierev.progress import Progress, silent
 from movierev.store.runs import checksum, package_versions, record_run, store_parts, stored_parts
 from movierev.store.warehouse import Home, Warehouse
 from movierev.tabular.columns import Source
-from movierev.tasks import count_workers
+from movierev.tasks import Jobs, checked_jobs
 
 Models = str | Iterable[Any] | None
 """What `resolve_models` takes; None is the paper's 21."""
@@ -36,14 +36,15 @@ class Bench:
 
     models: tuple[Model, ...]
     warehouse: Warehouse
-    jobs: int | None
+    jobs: Jobs
     progress: Progress
 
     @classmethod
-    def of(cls, models: Models, home: Home, jobs: int | None, progress: Progress) -> "Bench":
-        count_workers(jobs)
+    def of(
+        cls, models: Models, home: Home, jobs: int | None, scheduler: str | None, progress: Progress
+    ) -> "Bench":
         chosen = resolve_models(models)
-        bench = cls(chosen, Warehouse(home), jobs, progress)
+        bench = cls(chosen, Warehouse(home), checked_jobs(jobs, scheduler), progress)
         bench.warehouse.require_writable()
         return bench
 
@@ -78,6 +79,7 @@ def measure_flexibility(
     real_pairs: bool = False,
     home: Home = None,
     jobs: int | None = None,
+    scheduler: str | None = None,
     progress: Progress = silent,
     **settings: Any,
 ) -> Recovery:
@@ -88,7 +90,7 @@ def measure_flexibility(
     between the films of the default `evaluate`. The result is stored, and reused while the settings
     and the model code stay the same.
     """
-    bench, wanted = Bench.of(models, home, jobs, progress), RecoverySettings(**settings)
+    bench, wanted = Bench.of(models, home, jobs, scheduler, progress), RecoverySettings(**settings)
     selection = None
     if real_pairs:
         if wanted.correlation or wanted.cues != RecoverySettings.cues:

@@ -84,6 +84,7 @@ def choices(
     models: Models = None,
     home: Home = None,
     jobs: int | None = None,
+    scheduler: str | None = None,
     progress: Progress = silent,
 ) -> Choices:
     """Run Experiment 1 on two-alternative choices, one row a trial.
@@ -96,7 +97,7 @@ def choices(
         train: Each person's trials to fit; by default the first day, or without days the first 50.
         ranks: "measured", "paper", or "none" to leave flexibility out.
     """
-    bench = Bench.of(models, home, jobs, progress)
+    bench = Bench.of(models, home, jobs, scheduler, progress)
     require_ranks(bench, ranks, replications)
     require_between("--seed", seed, 0, 2**63 - 1)
     if train is not None:
@@ -113,7 +114,7 @@ def choices(
     batches = [people[start : start + 4] for start in range(0, len(people), 4)]
     score = partial(_score, bench.models, seed)
     correct = np.hstack(
-        run_tasks(score, batches, jobs=jobs, activity="Scoring people", progress=progress)
+        run_tasks(score, batches, jobs=bench.jobs, activity="Scoring people", progress=progress)
     )
     groups = pd.DataFrame(
         [

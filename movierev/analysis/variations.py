@@ -90,6 +90,7 @@ def robustness(
     models: Models = None,
     home: Home = None,
     jobs: int | None = None,
+    scheduler: str | None = None,
     progress: Progress = silent,
     **settings: Any,
 ) -> Robustness:
@@ -98,7 +99,7 @@ def robustness(
     Each variation is analysed on every scale of flexibility, with and without the models that
     ignore the cues. Finished variations are stored, so an interrupted run resumes.
     """
-    bench = Bench.of(models, home, jobs, progress)
+    bench = Bench.of(models, home, jobs, scheduler, progress)
     if draws < 2:
         raise MovierevError("--draws must be 2 or more.")
     asked = Settings.of(train_year=train_year, draws=draws, **settings)

@@ -53,6 +53,7 @@ def flexibility(
     ] = False,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
     home: options.Home = None,
     output: options.Output = Format.table,
 ) -> None:
@@ -78,6 +79,7 @@ def evaluate(
     replications: options.Replications = 100,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
     home: options.Home = None,
     output: options.Output = Format.table,
 ) -> None:
@@ -105,6 +107,7 @@ def robustness(
     replications: options.Replications = 100,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
     by_model: Annotated[
         bool, option("Print accuracy by variation and model.", None, "--by-model")
     ] = False,
@@ -147,6 +150,7 @@ def report(
     replications: options.Replications = 100,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
     home: options.Home = None,
     output: options.Output = Format.table,
 ) -> None:
@@ -171,6 +175,7 @@ def runs(home: options.Home = None, output: options.Output = Format.table) -> No
 def repeat(
     run_id: Annotated[int, typer.Argument(help="Its number in `movierev runs`.")],
     jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
     home: options.Home = None,
     output: options.Output = Format.table,
 ) -> None:

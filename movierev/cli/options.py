@@ -23,6 +23,9 @@ Home = Annotated[
 Output = Annotated[Format, option("How to print the result.", None, "--format")]
 Seed = Annotated[int, option("Seed of every random choice.")]
 Jobs = Annotated[int | None, option("Cores to use; never changes a result. [default: all]")]
+Scheduler = Annotated[
+    str | None, option("Run on this Dask cluster, not on this machine.", "ADDRESS")
+]
 Models = Annotated[
     str | None,
     option("Models' names or import paths, separated by commas. [default: paper]", "NAMES"),

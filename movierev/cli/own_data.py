@@ -47,6 +47,7 @@ def compare(
     tables: options.Tables = None,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
     home: options.Home = None,
     output: options.Output = Format.table,
 ) -> None:
@@ -79,6 +80,7 @@ def choices(
     tables: options.Tables = None,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
     home: options.Home = None,
     output: options.Output = Format.table,
 ) -> None:

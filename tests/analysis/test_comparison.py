@@ -104,7 +104,7 @@ def test_no_item_is_on_both_sides(monkeypatch):
 def test_intervals_cover_the_true_accuracy():
     # With a single cue that correlates rho with the criterion, accuracy is 1/2 + arcsin(rho) / pi.
     truth, covered = 0.5 + np.arcsin(1 / 1.5) / np.pi, []
-    bench = comparison.Bench.of("tallying", None, 1, comparison.silent)
+    bench = comparison.Bench.of("tallying", None, 1, None, comparison.silent)
     for seed in range(60):
         table = items(40, seed)
         cues, criterion = table[["a"]].to_numpy(), table["size"].to_numpy()

@@ -1,0 +1,36 @@
+"""Time movierev as users meet it: all with `make bench`, one part with `make bench ONLY=models`."""
+
+import os
+import platform
+import sys
+import tempfile
+from pathlib import Path
+
+import commands
+import ingestion
+import models
+import own_data
+
+PARTS = {
+    "simulations": commands.simulations,
+    "commands": commands.quick_commands,
+    "pages": ingestion.pages,
+    "imdb": ingestion.imdb_files,
+    "tables": ingestion.tables,
+    "own-data": own_data.growth,
+    "models": models.against_scikit_learn,
+}
+
+
+def main() -> None:
+    if unknown := set(sys.argv[1:]) - set(PARTS):
+        raise SystemExit(f"Unknown part {unknown.pop()}. Choose from: {', '.join(PARTS)}.")
+    print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    for name in sys.argv[1:] or PARTS:
+        print(f"\n{name}", flush=True)
+        with tempfile.TemporaryDirectory() as folder:
+            PARTS[name](Path(folder))
+
+
+if __name__ == "__main__":
+    main()
