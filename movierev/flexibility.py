@@ -13,14 +13,13 @@ from movierev.errors import MovierevError, require_between
 from movierev.models.base import Flags, Floats, Integers, Model, real_number, whole_number
 from movierev.models.paper import PAPER_MODELS, PAPER_TABLE_1
 from movierev.progress import Progress, silent
-from movierev.seeds import random_stream
+from movierev.seeds import normal_draws, random_stream
 from movierev.tasks import Jobs, run_tasks
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _REPLICATIONS_PER_TASK = 10
-_RESAMPLES = 2000
 
 
 @dataclass(frozen=True)
@@ -174,12 +173,16 @@ def _rank_scores(accuracy: "pd.DataFrame") -> "pd.DataFrame":
 
 
 def _resampled(correct: Integers, seed: int) -> Floats:
-    """A bootstrap over the replications, as resample x learner."""
-    by_replication = correct.mean(axis=1)
-    count = by_replication.shape[1]
-    rng = random_stream(seed, "rank replicates")
-    weights = rng.multinomial(count, np.full(count, 1 / count), _RESAMPLES) / count
-    return np.asarray(weights @ by_replication.T).round(9)
+    """Mean correct answers with the simulation's error added, as replicate x learner.
+
+    Learners share their data, so their errors are drawn together.
+    """
+    learners, generators, count = correct.shape
+    deviations = (correct - correct.mean(axis=2, keepdims=True)).reshape(learners, -1)
+    covariance = deviations @ deviations.T / (count * (count - 1) * generators**2)
+    return normal_draws(
+        correct.mean(axis=(1, 2)), covariance, random_stream(seed, "rank replicates")
+    )
 
 
 def _recover_block(

@@ -4,6 +4,9 @@ import hashlib
 import operator
 
 import numpy as np
+from numpy.typing import NDArray
+
+REPLICATES = 2000
 
 
 def random_stream(seed: int, *labels: str | int) -> np.random.Generator:
@@ -16,3 +19,13 @@ def random_stream(seed: int, *labels: str | int) -> np.random.Generator:
     parts = [str(label) if isinstance(label, str) else operator.index(label) for label in labels]
     key = ascii([operator.index(seed), *parts]).encode()
     return np.random.default_rng(int.from_bytes(hashlib.blake2b(key, digest_size=16).digest()))
+
+
+def normal_draws(
+    mean: NDArray[np.float64], covariance: NDArray[np.float64], rng: np.random.Generator
+) -> NDArray[np.float64]:
+    """`REPLICATES` rows from a normal, whose covariance may be singular."""
+    values, vectors = np.linalg.eigh(covariance)
+    # Rounding leaves a trace of variance where there is none, which would break ties.
+    root = (vectors * np.sqrt(np.where(values > 1e-12 * values.max(), values, 0))) @ vectors.T
+    return np.asarray(mean + rng.standard_normal((REPLICATES, len(mean))) @ root).round(10)

@@ -168,7 +168,7 @@ def _splits(
             train = np.setdiff1d(shuffled, test)
             if count_pairs(criterion[train]) and count_pairs(criterion[test]):
                 splits.append((train, test))
-    if len(splits) < 4 or len(criterion) < 2 * folds:
+    if len(splits) < 4 or len(criterion) < max(8, 2 * folds):
         raise MovierevError(
             f"{len(criterion)} items are too few to cross-validate in {folds} folds. Lower "
             "--folds, "

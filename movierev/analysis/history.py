@@ -19,7 +19,7 @@ from movierev.analysis.settings import Settings
 from movierev.analysis.variations import Variation, run_variations
 from movierev.errors import MovierevError
 from movierev.flexibility import RecoverySettings
-from movierev.models import code_checksum
+from movierev.models import MODELS, code_checksum
 from movierev.progress import Progress, silent
 from movierev.store.frames import read_table
 from movierev.store.runs import package_versions
@@ -52,6 +52,13 @@ def repeat(
     run = stored["runs"].iloc[0]
     settings = json.loads(run["settings"])
     data = json.loads(run["data"]) if pd.notna(run["data"]) else {}
+    for name in settings["models"]:
+        if name not in MODELS and "." not in name and ":" not in name:
+            raise MovierevError(
+                f"{name} was passed to that run as a Python object, which is not kept. Make the "
+                "same "
+                "call again."
+            )
     bench = Bench.of(settings.pop("models"), home, jobs, scheduler, progress)
 
     def films(recorded: dict[str, Any], variation: int = 0) -> Selection:

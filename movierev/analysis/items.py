@@ -33,9 +33,9 @@ def read_items(grid: Grid, criterion: str, cues: str | Iterable[str] | None) -> 
     if name in chosen:
         raise MovierevError(f"{name} is the criterion, so it cannot be a cue. Change --cues.")
     table = pd.DataFrame({cue: measurements(grid, cue) for cue in chosen}, index=outcome.index)
-    if cues is None and outcome.nunique() >= 20:
-        for cue in table.columns[table.rank().corrwith(outcome.rank()).abs() > 1 - 1e-12]:
-            passed_over[cue] = "the criterion in other units"
+    for cue in list(table.columns) if cues is None else []:
+        if _gives_criterion_away(table[cue], outcome):
+            passed_over[cue] = "in the criterion's own order"
             del table[cue]
     if not 1 <= table.shape[1] <= _MOST_CUES:
         raise MovierevError(
@@ -43,3 +43,15 @@ def read_items(grid: Grid, criterion: str, cues: str | Iterable[str] | None) -> 
             f"--cues; the columns are {', '.join(grid.columns[:30])}."
         )
     return ItemTable(table, outcome, passed_over, len(grid.cells) - len(outcome))
+
+
+def _gives_criterion_away(cue: "pd.Series[float]", criterion: "pd.Series[float]") -> bool:
+    """Ten or more values that never contradict the criterion are it in other units, or rounded."""
+    both = pd.DataFrame({"cue": cue, "criterion": criterion}).dropna()
+    rising, falling = (
+        both.sort_values(["criterion", "cue"], ascending=[True, up])["cue"] for up in (True, False)
+    )
+    return bool(
+        both.nunique().min() >= 10
+        and (rising.is_monotonic_increasing or falling.is_monotonic_decreasing)
+    )

@@ -11,15 +11,22 @@ from scipy.special import ndtri, stdtrit
 
 from movierev.analysis.measurement import Bench, Models, flexibility_scales, require_ranks
 from movierev.analysis.outcome import Outcome, model_table, tradeoffs_where_possible
-from movierev.analysis.scores import INTERVAL, REPLICATES, Scores
+from movierev.analysis.scores import INTERVAL, Scores
 from movierev.analysis.tradeoff import CHOICE_FORMS
-from movierev.analysis.trials import SIMULATED_BY, Columns, chose_first, day_numbers, read_trials
+from movierev.analysis.trials import (
+    SIMULATED_BY,
+    Columns,
+    Trials,
+    chose_first,
+    day_numbers,
+    read_trials,
+)
 from movierev.errors import MovierevError, require_between
 from movierev.models import Model, compile_models, predict_choices
 from movierev.models.base import Flags, Floats, Integers
 from movierev.models.scoring import warn_if_slow
 from movierev.progress import Progress, silent
-from movierev.seeds import random_stream
+from movierev.seeds import REPLICATES, random_stream
 from movierev.store.warehouse import Home
 from movierev.tabular.columns import Source, Table, read_table
 from movierev.tasks import run_tasks
@@ -175,6 +182,7 @@ def _trials(
         ):
             raise MovierevError(f"{source.name} has other columns than {sources[0].name}.")
     everything = pd.concat([trials.frame for trials in read], ignore_index=True)
+    _require_no_overlap(read, sources)
     frame = everything.dropna(subset="choice")
     if frame.empty:
         raise MovierevError(
@@ -183,7 +191,7 @@ def _trials(
     frame = frame.assign(chose_first=chose_first(frame["choice"], given.first, read[0].sides))
     order = ["participant"]
     if "day" in frame:
-        frame["day"] = day_numbers(frame["day"])
+        frame["day"] = day_numbers(frame["day"], frame["participant"])
         order.append("day")
     # Trial numbers that start again in each block say less than the order of the rows.
     if (
@@ -205,6 +213,7 @@ def _trials(
     facts = {
         "columns": read[0].columns,
         "first": firsts.iloc[0] if len(firsts) else given.first,
+        "unused_columns": read[0].unused,
         "both_options": read[0].sides is not None,
         "trials": len(frame),
         "unanswered": len(everything) - len(frame),
@@ -212,6 +221,21 @@ def _trials(
         "simulated": SIMULATED_BY in frame and bool(frame[SIMULATED_BY].notna().any()),
     }
     return frame.reset_index(drop=True), differences.fillna(0), facts
+
+
+def _require_no_overlap(read: Sequence[Trials], sources: Sequence[Source]) -> None:
+    """A trial that is in two files would be fitted and then predicted."""
+    if len(read) > 1 and {"day", "trial"} & set(read[0].frame):
+        answered = [
+            t.frame.join(t.differences.add_prefix("cue ")).dropna(subset="choice").drop_duplicates()
+            for t in read
+        ]
+        rows = pd.concat(answered, keys=range(len(read)))
+        for file, line in rows.index[rows.duplicated()]:
+            raise MovierevError(
+                f"Line {line} of {sources[file].name} repeats a trial from another file. "
+                " Give each trial once."
+            )
 
 
 def _people(

@@ -8,9 +8,8 @@ import pandas as pd
 
 from movierev.models import Model
 from movierev.models.base import Floats, Integers
-from movierev.seeds import random_stream
+from movierev.seeds import normal_draws, random_stream
 
-REPLICATES = 2000
 INTERVAL = (0.025, 0.975)
 
 
@@ -88,10 +87,7 @@ def replicates_of_mean(by_draw: Floats, resampled: Floats | None, seed: int) -> 
 
 
 def normal_replicates(mean: Floats, covariance: Floats, seed: int) -> Floats:
-    values, vectors = np.linalg.eigh(covariance)
-    root = (vectors * np.sqrt(values.clip(0))) @ vectors.T
-    noise = random_stream(seed, "replicates").standard_normal((REPLICATES, len(mean)))
-    return np.asarray((mean + noise @ root).clip(0, 1))
+    return normal_draws(mean, covariance, random_stream(seed, "replicates")).clip(0, 1)
 
 
 def _covariance(rows: Floats) -> Floats:

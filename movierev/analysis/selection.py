@@ -10,6 +10,7 @@ from movierev.analysis.settings import Settings
 from movierev.errors import MovierevError
 from movierev.pairing import count_pairs
 from movierev.store.reading import FilmData
+from movierev.store.snapshots import BUNDLED_YEARS
 from movierev.years import format_years
 
 # The paper's four cues, in its order, each with the stand-ins that may take its place.
@@ -23,6 +24,7 @@ WELL_COVERED = 0.9
 USABLE = 0.5
 GROSSES = ("gross_domestic", "gross_worldwide")
 
+_BUNDLED_CUES = ("budget", "critic_reviews", "imdb_score", "imdb_votes")
 _FILM_COLUMNS = ["year", "rank", "imdb_id", "title"]
 
 
@@ -113,11 +115,17 @@ def select_films(data: FilmData, settings: Settings) -> Selection:
 
     cues, notes = list(settings.cues or ()), list[str]()
     if not cues:
-        cues, notes = _default_cues(top, criterion)
+        # The cues decide which years can be used, and those years whether the paper's own cues can.
+        cues, notes = _default_cues(top, criterion, settings)
+        usable = [settings.train_year, *_enough_pairs(top, years, criterion, cues, settings)]
+        top = top[top["year"].isin(usable)]
+        cues, notes = _default_cues(top, criterion, settings)
     test_years = _enough_pairs(top, years, criterion, cues, settings)
     following = range(settings.train_year + 1, settings.train_year + 11)
     if settings.test_years is None and (lacking := set(following) - set(test_years)):
         notes.append(f"Too few films to test on in {format_years(lacking)}.")
+    if notes and not data.holds_bundled_films() and settings.train_year in BUNDLED_YEARS:
+        notes.append("These are your own films alone. `movierev ingest` adds the bundled ones.")
     if settings.as_of:
         notes.append(
             f"Only values observed by {settings.as_of.date()} are used. Undated ones count from "
@@ -175,17 +183,23 @@ def _years(counts: dict[int, int], criterion: str, settings: Settings) -> list[i
     return [settings.train_year, *(settings.test_years or default)]
 
 
-def _default_cues(top: pd.DataFrame, criterion: str) -> tuple[list[str], list[str]]:
+def _default_cues(
+    top: pd.DataFrame, criterion: str, settings: Settings
+) -> tuple[list[str], list[str]]:
     coverage = top.notna().groupby(top["year"]).mean()
     cues, notes, forceable = [], [], {}
+
+    def is_usable(cue: str) -> bool:
+        covered = coverage[cue] >= USABLE
+        # Importing later years without these cues must not cost a run the cues that it had.
+        if cue in _BUNDLED_CUES and not settings.test_years and covered.sum() > 1:
+            return bool(covered.get(settings.train_year))
+        return bool(coverage[cue].median() >= USABLE)
+
     for own, substitutes in PAPER_CUES.items():
         if own == criterion:
             continue
-        usable = [
-            cue
-            for cue in (*substitutes, own)
-            if cue != criterion and coverage[cue].median() >= USABLE
-        ]
+        usable = [cue for cue in (*substitutes, own) if cue != criterion and is_usable(cue)]
         if coverage[own].min() >= WELL_COVERED or usable[:1] == [own]:
             cues.append(own)
         elif usable:
@@ -197,7 +211,8 @@ def _default_cues(top: pd.DataFrame, criterion: str) -> tuple[list[str], list[st
     for stand_in, own in forceable.items():
         forced = ",".join(own if cue == stand_in else cue for cue in cues)
         notes.append(
-            f"{own} covers only {coverage[own].min():.0%} of the films of {coverage[own].idxmin()}"
+            f"The fullest collection of {own} covers only {coverage[own].min():.0%} of the films "
+            f"of {coverage[own].idxmin()}"
             f" ({WELL_COVERED:.0%} of every year is needed). To use it anyway: --cues {forced}"
         )
     if not cues:

@@ -1,5 +1,6 @@
 """A table of people's choices: who chose, when, between what, and which value means the first."""
 
+import logging
 import re
 from collections.abc import Iterable
 from contextlib import suppress
@@ -10,7 +11,7 @@ import pandas as pd
 
 from movierev.errors import MovierevError
 from movierev.names import split_names
-from movierev.tabular.columns import is_numeric, measurements
+from movierev.tabular.columns import is_numeric, measurements, named_like_id
 from movierev.tabular.grid import Grid, plain_name
 
 SIMULATED_BY = "simulated_by"
@@ -26,7 +27,10 @@ _ENDS = (
     r"(?i)(?P<stem>.+?)(?:[ _.-]?(?P<number>\d+)|[ "
     r"_.-](?P<word>[a-z]|first|second|left|right)|(?-i:(?<=[a-z])(?P<letter>[A-Z])))"
 )
+_OUTCOME = re.compile(r"(?i)cho(ice|se)|selected|picked|correct|target|^rt$")
 _STARTS = r"(?i)(?P<word>[a-z]|first|second|left|right)[ _.-](?P<stem>.+)"
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,7 @@ class Trials:
     differences: pd.DataFrame
     sides: tuple[str, str] | None
     columns: dict[str, str | None]
+    unused: list[str]
 
 
 def read_trials(grid: Grid, given: Columns) -> Trials:
@@ -89,7 +94,14 @@ def read_trials(grid: Grid, given: Columns) -> Trials:
     sides = {pairs[name][1] for name, columns in cues.items() if columns[1:]}
     # Rounding keeps 0.3 - 0.1 equal to 0.4 - 0.2.
     table = pd.DataFrame(differences).round(10)
-    return Trials(frame, table, sides.pop() if len(sides) == 1 else None, named)
+    used = {
+        *taken,
+        trial,
+        SIMULATED_BY,
+        *(column for columns in cues.values() for column in columns),
+    }
+    unused = [column for column in grid.columns if column not in used]
+    return Trials(frame, table, sides.pop() if len(sides) == 1 else None, named, unused)
 
 
 def chose_first(
@@ -104,36 +116,49 @@ def chose_first(
             f"The choices have {len(values)} values ({shown}), and a pair has two options. Leave a "
             "missed trial empty, or name another column with --choice."
         )
+    endings = {
+        value: re.sub(r"^(choice|option|alt(ernative)?)[ _.-]?", "", value) for value in values
+    }
     if first is not None:
         wanted = _label(str(first)).casefold()
+        if sides and endings.get(wanted) == sides[1]:
+            log.warning("By the columns' names, %s is the second option. Check --first.", first)
         if wanted not in values and len(values) == 2:
             raise MovierevError(f"--first must be one of the choices: {shown}.")
         return typed == wanted
-    endings = typed.map(
-        {value: re.sub(r"^(choice|option|alt(ernative)?)[ _.-]?", "", value) for value in values}
-    )
+
     for one, other in filter(None, (sides, ("first", "second"))):
         # A lone 1 may as well be the second of 0 and 1.
-        if set(endings) <= {one, other} and values != ["1"]:
-            return endings == one
+        if set(endings.values()) <= {one, other} and values != ["1"]:
+            return typed.map(endings) == one
     raise MovierevError(
         f"Which of the choices ({shown}) means the first option? Say so with --first."
     )
 
 
-def day_numbers(days: "pd.Series[str]") -> "pd.Series[int]":
-    """1 for the earliest day, and so on. Days are numbers, numbered names, or unambiguous dates."""
-    moments = days.map({label: _moment(label) for label in days.unique()})
-    return moments.rank(method="dense").astype(int)
+def day_numbers(days: "pd.Series[str]", participants: "pd.Series[str]") -> "pd.Series[int]":
+    """1 for the study's first day, and so on. With dates, each person has their own first day."""
+    numbered = {label: re.fullmatch(r"(|\D+?)(-?\d+(?:\.\d+)?)", label) for label in days.unique()}
+    if (
+        all(numbered.values())
+        and len({found[1].casefold() for found in numbered.values() if found}) == 1
+    ):
+        # In "day-2" the hyphen is no minus.
+        numbers = {
+            label: float(found[2].lstrip("-" if found[1] else ""))
+            for label, found in numbered.items()
+            if found
+        }
+        return days.map(numbers).rank(method="dense").astype(int)
+    dates = days.map({label: _date(label) for label in numbered})
+    return dates.groupby(participants).rank(method="dense").astype(int)
 
 
-def _moment(label: str) -> float:
-    if numbered := re.fullmatch(r"[^\d-]*(-?\d+(?:\.\d+)?)", label):
-        return float(numbered[1])
+def _date(label: str) -> int:
     if re.match(r"\d{4}\D", label) or re.search(r"[A-Za-z]{3}.*\d{4}", label):
         with suppress(ValueError):
             return pd.Timestamp(label).toordinal()
-    raise MovierevError(f"Cannot put the day {label!r} in order. Write 1, 2, 3 or 2027-01-31.")
+    raise MovierevError(f"Cannot put days such as {label!r} in order. Write 1, 2, 3 or 2027-01-31.")
 
 
 def _label(cell: str) -> str:
@@ -159,11 +184,14 @@ def _paired_columns(grid: Grid, taken: list[str]) -> dict[str, tuple[list[str], 
     pairs = {}
     for pattern in (_ENDS, _STARTS):
         families: dict[str, dict[str, str]] = {}
+        spellings: dict[str, str] = {}
         for column in grid.columns:
             if column not in taken and (found := re.fullmatch(pattern, column)):
                 parts = found.groupdict()
                 stem, side = str(parts.pop("stem")), next(filter(None, parts.values()))
-                families.setdefault(stem, {})[side.lower()] = column
+                families.setdefault(spellings.setdefault(plain_name(stem), stem), {})[
+                    side.lower()
+                ] = column
         for stem, members in families.items():
             for sides in _SIDES:
                 if set(members) == set(sides):
@@ -178,18 +206,20 @@ def _cues(
     taken: list[str],
 ) -> dict[str, list[str]]:
     """Each cue's two columns, or its one column of differences."""
-    numeric = {
+
+    def could_be_differences(columns: list[str]) -> bool:
+        return all(np.min(grid.numbers(column)) < 0 for column in columns)
+
+    attributes = {
         stem: columns
         for stem, (columns, _) in pairs.items()
-        if all(is_numeric(grid, c) for c in columns)
+        if all(is_numeric(grid, column) for column in columns)
+        and not (named_like_id(stem) or _OUTCOME.search(stem))
     }
-    # A lone x1 and x2 with negative values are more likely two columns of differences.
-    doubtful = len(numeric) == 1 and all(
-        np.min(grid.numbers(c)) < 0 for c in next(iter(numeric.values()))
-    )
     if given is None:
-        if numeric and not doubtful:
-            return numeric
+        # A lone x1 and x2 with negative values are as likely two columns of differences.
+        if len(attributes) > 1 or not all(map(could_be_differences, attributes.values())):
+            return attributes
         others = ", ".join(column for column in grid.columns[:40] if column not in taken)
         raise MovierevError(
             "No attributes come in pairs such as price1 and price2, and not every column is a cue: "
@@ -197,18 +227,19 @@ def _cues(
         )
     cues = {}
     for name in split_names(given):
-        stem = next((stem for stem in pairs if plain_name(stem) == plain_name(name)), None)
-        if stem is None:
-            column = grid.column_named(name)
-            if column in taken:
-                raise MovierevError(f"{column} cannot be a cue too. Change --cues.")
-            stem = (
-                None if doubtful else next((s for s, its in numeric.items() if column in its), None)
-            )
-            if stem is None:
-                cues[column] = [column]
-                continue
-        cues[stem] = pairs[stem][0]
+        if stems := [stem for stem in pairs if plain_name(stem) == plain_name(name)]:
+            cues[stems[0]] = pairs[stems[0]][0]
+            continue
+        column = grid.column_named(name)
+        if column in taken:
+            raise MovierevError(f"{column} cannot be a cue too. Change --cues.")
+        for stem, columns in attributes.items():
+            if column in columns and not could_be_differences([column]):
+                raise MovierevError(
+                    f"{' and '.join(columns)} look like the two options' {stem}. Write {stem} in "
+                    "--cues; if they are two columns of differences, rename them."
+                )
+        cues[column] = [column]
     if not cues:
         raise MovierevError("--cues needs at least one cue.")
     return cues

@@ -39,6 +39,7 @@ _AUDIENCE_COUNTS = (
     "search_hits",
     "wikipedia_views",
 )
+_DEFINING = ("train_year", "train_pairs", "test_pairs", "criterion", "log")
 _SAVE_EVERY_SECONDS = 5
 
 log = logging.getLogger(__name__)
@@ -277,19 +278,23 @@ def _scored(variations: Sequence[Variation], bench: Bench) -> list[Floats]:
 def latest_robustness(
     selection: Selection, models: Sequence[str], warehouse: Warehouse
 ) -> Robustness | None:
-    """The last robustness run of these models, with the data of `selection` and today's code."""
+    """The last robustness run around the same experiment: its data, settings, models and code."""
     with warehouse.reading() as connection:
-        runs = read_table(connection, "runs", "WHERE command = 'robustness' ORDER BY run_id DESC")
-        for run in runs.to_dict("records"):
-            data, versions = json.loads(run["data"]), json.loads(run["versions"])
-            same_data = all(
-                data[name] == selection.provenance[name] for name in ("collections", "decisions")
-            )
-            settings = json.loads(run["settings"])
+        clause = "WHERE command = 'robustness' AND data_sha256 = ? ORDER BY run_id DESC"
+        for run in read_table(connection, "runs", clause, [selection.checksum]).to_dict("records"):
+            data, recorded = json.loads(run["data"]), json.loads(run["settings"])
+            its_models, settings = recorded.pop("models"), Settings.of(**recorded)
             if (
-                settings.pop("models") == list(models)
-                and same_data
-                and versions["model_code"] == code_checksum()
+                its_models == list(models)
+                and all(
+                    getattr(settings, name) == getattr(selection.settings, name)
+                    for name in _DEFINING
+                )
+                and all(
+                    data[name] == selection.provenance[name]
+                    for name in ("collections", "decisions")
+                )
+                and json.loads(run["versions"])["model_code"] == code_checksum()
             ):
                 table, accuracy = (
                     read_table(connection, name, "WHERE run_id = ?", [run["run_id"]]).drop(
@@ -297,5 +302,5 @@ def latest_robustness(
                     )
                     for name in ("specifications", "variation_accuracy")
                 )
-                return Robustness(table, accuracy, Settings.of(**settings))
+                return Robustness(table, accuracy, settings)
     return None

@@ -9,7 +9,7 @@ from movierev.analysis.published import EXPERIMENT_1
 from movierev.report.page import Chart, Page, Section, Table
 from movierev.report.text import aligned, labelled, listed, paragraph, span
 from movierev.report.tradeoff_text import model_rows, statistics_table, tradeoff_json
-from movierev.report.wording import SCALES, association_and_verdict
+from movierev.report.wording import SCALES, association_and_verdict, leader
 
 _PEOPLE_SHOWN = 30
 
@@ -59,15 +59,11 @@ def as_text(result: Choices) -> str:
 
 
 def finding(result: Choices) -> str:
-    accuracy = result.mean_accuracy
     whose = "these simulated choices" if result.facts["simulated"] else "these choices"
     flexibility = (
         "" if result.settings["ranks"] == "none" else f" {association_and_verdict(result)}"
     )
-    return (
-        f"{accuracy.idxmax()} predicts {whose} best ({accuracy.max():.1%}). "
-        f"{_time(result)}{flexibility}"
-    )
+    return f"The best model of {whose} is {leader(result)}. {_time(result)}{flexibility}"
 
 
 def as_page(result: Choices) -> Page:
@@ -119,7 +115,7 @@ def as_page(result: Choices) -> Page:
         f"{listed(names[:3])}{' and more' * bool(names[3:])}",
         sections.headline(result.tradeoff, subject)
         if result.tradeoffs
-        else f"The best model {subject} is {figures.label(order[0])}",
+        else f"The best model {subject} is {figures.plain(leader(result))}",
         [*sections.flexibility_findings(result), sections.best_models(result), _time(result)],
         [
             sections.accuracy_section(result, "Intervals come from resampling the people."),
@@ -188,6 +184,8 @@ def _facts(result: Choices) -> list[tuple[str, str]]:
             f"{facts['missing_values']:,} missing cues count as no difference.",
         ),
     ]
+    if facts["unused_columns"]:
+        rows.append(("Not used", _some(facts["unused_columns"])))
     if result.too_few:
         rows.append(
             (

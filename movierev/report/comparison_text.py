@@ -8,7 +8,7 @@ from movierev.analysis.comparison import Comparison
 from movierev.report.page import Page, Section, Table
 from movierev.report.text import aligned, labelled, listed, paragraph
 from movierev.report.tradeoff_text import model_rows, tradeoff_json
-from movierev.report.wording import association_and_verdict
+from movierev.report.wording import association_and_verdict, leader
 
 _DIRECTIONS = {1: "higher", -1: "lower", 0: "neither"}
 
@@ -46,9 +46,7 @@ def as_text(result: Comparison) -> str:
 
 
 def finding(result: Comparison) -> str:
-    accuracy = result.mean_accuracy
-    does = "fits" if result.settings["in_sample"] else "predicts"
-    best = f"{accuracy.idxmax()} {does} best ({accuracy.max():.1%})."
+    best = f"The best {'fit' if result.settings['in_sample'] else 'model'} is {leader(result)}."
     if result.settings["in_sample"]:
         best += " Fitting flatters flexible models; leave out --in-sample to test prediction."
     return (
@@ -90,7 +88,7 @@ def as_page(result: Comparison) -> Page:
     if len(result.learning_curves) > 1:
         parts.append(Section("Learning curves", [sections.learning_chart(result.learning_curves)]))
     parts.append(Section("The data", [sections.facts_table(_facts(result))]))
-    best = figures.label(result.mean_accuracy.idxmax())
+    best = figures.plain(leader(result))
     caveat = [
         "These are fits to the very pairs that are scored, which flatters flexible models."
     ] * in_sample

@@ -9,7 +9,7 @@ from movierev.analysis.evaluation import Evaluation
 from movierev.analysis.published import EXPERIMENT_2
 from movierev.report.text import aligned, labelled, number, paragraph, span
 from movierev.report.tradeoff_text import statistic_rows, tradeoff_json
-from movierev.report.wording import SCALES, association_and_verdict, data_facts
+from movierev.report.wording import SCALES, association_and_verdict, data_facts, leader
 
 
 def main_table(result: Evaluation) -> pd.DataFrame:
@@ -34,12 +34,9 @@ def as_text(result: Evaluation) -> str:
 
 def finding(result: Evaluation) -> str:
     """The result in plain words, from all the draws."""
-    accuracy, draws = result.mean_accuracy, result.settings.draws
+    draws = result.settings.draws
     basis = f"Over all {draws + 1} draws" if draws else "In this one draw"
-    return (
-        f"{basis}, {accuracy.idxmax()} predicts best ({accuracy.max():.1%}). "
-        f"{association_and_verdict(result)}"
-    )
+    return f"{basis}, the best model is {leader(result)}. {association_and_verdict(result)}"
 
 
 def as_json(result: Evaluation) -> dict[str, Any]:

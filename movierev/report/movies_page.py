@@ -72,6 +72,8 @@ def movies_page(result: Evaluation, varied: Robustness | None) -> Page:
         f"{luck}, "
         "but not other years, other cues or other models."
     )
+    if not len(tradeoff.replicates):
+        coverage = "A single draw without resamples gives no intervals."
     finding = [
         verdict(tradeoff),
         sections.correlation_finding(result),
@@ -120,7 +122,8 @@ def movies_page(result: Evaluation, varied: Robustness | None) -> Page:
     ]
     if varied is None:
         hint = (
-            "Run `movierev robustness` and then this report again, for learning curves and a "
+            "Run `movierev robustness` with the same options, and then this report again, for "
+            "learning curves and a "
             "specification curve."
         )
         parts.append(Section("Other choices", [hint]))

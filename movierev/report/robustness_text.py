@@ -8,7 +8,17 @@ import pandas as pd
 from movierev.analysis.variations import Robustness
 from movierev.report.text import aligned, number, paragraph
 
-_HEURISTICS = ("tallying", "take_the_best", "minimalist", "random_cue")
+_HEURISTICS = (
+    "random_cue",
+    "tallying",
+    "minimalist",
+    "take_the_best",
+    "unit_weights",
+    "validity_weights",
+    "greedy_take_the_best",
+    "single_cue",
+    "fast_and_frugal_tree",
+)
 
 
 def main_table(result: Robustness) -> pd.DataFrame:

@@ -62,7 +62,7 @@ def correlation_finding(outcome: Outcome) -> str:
 def hypotheses(outcome: Outcome, published: Mapping[str, float]) -> Table:
     tradeoff = outcome.tradeoff
     intervals, contrast = tradeoff.intervals, tradeoff.contrast
-    helps = "Not supported"
+    helps = "Not supported" if len(tradeoff.replicates) else "Cannot be judged without intervals"
     if intervals["low"]["r"] > 0:
         helps = (
             "Supported only with the models that ignore the cues"
@@ -71,7 +71,16 @@ def hypotheses(outcome: Outcome, published: Mapping[str, float]) -> Table:
         )
     low, high = intervals["low"]["peak"], intervals["high"]["peak"]
     place = "Cannot be judged without a trade-off"
-    if tradeoff.shows_tradeoff:
+    peaks = "There are no replicates"
+    if len(tradeoff.replicates):
+        peaks = (
+            "The curve has an interior peak in "
+            f"{tradeoff.replicates['peak'].notna().mean():.0%} "
+            "of replicates"
+        )
+    if tradeoff.shows_tradeoff and math.isnan(low):
+        place = "Cannot be judged without an interval"
+    elif tradeoff.shows_tradeoff:
         place = "Compatible" if low <= published["peak"] <= high else "Not supported"
     rows = [
         (
@@ -90,8 +99,7 @@ def hypotheses(outcome: Outcome, published: Mapping[str, float]) -> Table:
         (
             f"That point is near {published['peak']:.2f}",
             place,
-            f"The curve has an interior peak in {tradeoff.replicates['peak'].notna().mean():.0%} "
-            "of replicates" + ("" if math.isnan(low) else f", mostly from {span(low, high)}"),
+            peaks + ("" if math.isnan(low) else f", mostly from {span(low, high)}"),
         ),
     ]
     cells = pd.DataFrame(rows, columns=["Hypothesis", "Verdict", "Evidence"])

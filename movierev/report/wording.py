@@ -49,6 +49,14 @@ def data_facts(selection: Selection) -> list[tuple[str, str]]:
     return facts + [("Note", note) for note in provenance["notes"]]
 
 
+def leader(outcome: Outcome) -> str:
+    """The most accurate model with its accuracy, and any that tie with it."""
+    accuracy = outcome.mean_accuracy.round(12)
+    first, *tied = map(str, accuracy.index[accuracy == accuracy.max()])
+    others = listed(tied) if len(tied) <= 3 else f"{len(tied)} others"
+    return f"{first} ({accuracy.max():.1%})" + (f", tied with {others}" if tied else "")
+
+
 def association_and_verdict(outcome: Outcome) -> str:
     """What an experiment says of flexibility."""
     if not outcome.tradeoffs:

@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 
 from movierev.errors import MovierevError, unknown_name
 from movierev.schema import variables
+from movierev.sources.currencies import currency_code
 from movierev.tabular.grid import Grid, plain_name
 
 IGNORE = "ignore"
 
 # Names without case, spacing and units. Each meaning's own name is recognised too.
 _USUAL_NAMES = {
-    "imdb_id": "imdb imdblink imdburl movieimdblink tconst const imdbtitleid imdbtconst",
+    "imdb_id": "imdblink imdburl movieimdblink tconst const imdbtitleid imdbtconst",
     "title": "movie film name movietitle filmtitle moviename filmname primarytitle",
     "year": "releaseyear titleyear startyear movieyear yearreleased yr releasedate released",
     "title_type": "",
@@ -50,9 +51,11 @@ _AMBIGUOUS = {
     }.items()
     for name in names.split()
 }
-_CURRENCIES = {"$": "USD", "dollars": "USD", "€": "EUR", "£": "GBP"} | {
-    code.lower(): code for code in ("USD", "EUR", "GBP", "JPY", "KRW", "INR", "CNY", "CAD", "AUD")
-}
+_WORD = re.compile(r"(?:(?<![A-Za-z])[A-Z]{1,3})?[$¢-¥\u20a0-\u20bf৳฿]|[^\W_]+")
+_ALSO_CODES = ("all", "cup", "mad", "pen", "top", "try")
+_UNCLEAR_CURRENCY = re.compile(
+    r"(?i)[^\W\d]*[^\w\s]|rs|kr|crores?|lakhs?|pesos?|rupees?|francs?|local"
+)
 _SCALES = {
     word: scale
     for words, scale in {
@@ -75,7 +78,10 @@ class Meaning:
 
 def is_imdb5000(grid: Grid) -> bool:
     names = set(map(plain_name, grid.columns))
-    return {"movieimdblink", "moviefacebooklikes", "numvotedusers"} <= names
+    return (
+        len(names & {"movieimdblink", "moviefacebooklikes", "numvotedusers", "numcriticforreviews"})
+        >= 2
+    )
 
 
 def map_columns(grid: Grid, given: Mapping[str, str]) -> dict[str, Meaning]:
@@ -136,19 +142,32 @@ def _meaning_named(name: str) -> str:
 
 def _split_units(column: str) -> tuple[str, Meaning]:
     """'Budget ($M)' is a budget in millions of dollars."""
-    text = re.sub(r"\(\d+\)$", lambda found: found[0] if "000" in found[0] else "", column.lower())
-    words = re.findall(r"[$€£]|[^\W_]+", text.replace("us$", "$"))
-    currency = next((_CURRENCIES[word] for word in words if word in _CURRENCIES), None)
-    scale = next((_SCALES[word] for word in words[1:] if word in _SCALES), 1)
-    rest = [word for word in words if word not in (*_CURRENCIES, *_SCALES, "in", "of")]
-    return "".join(rest) if currency or scale > 1 else "".join(words), Meaning(
-        column, currency, scale
-    )
+    text = re.sub(r"\((?!000)\d+\)$", "", column)
+    name, currency, scale = "", None, 1.0
+    for word in _WORD.findall(text):
+        if (name or not word.isalnum()) and (stated := _currency(word)):
+            # In "CAD $" the code says which dollar.
+            currency = stated if currency in (None, "USD") else currency
+        elif name and word.lower() in _SCALES:
+            scale = _SCALES[word.lower()]
+        elif not (name and word.lower() in ("in", "of")):
+            name += word.lower()
+    return name, Meaning(column, currency, scale)
+
+
+def _currency(word: str) -> str | None:
+    """One that is unclear keeps its own spelling, so that it never passes for dollars."""
+    code = None if word.lower() in _ALSO_CODES else currency_code(word.upper())
+    return code or (word if _UNCLEAR_CURRENCY.fullmatch(word) else None)
 
 
 def _by_content(grid: Grid, column: str) -> str | None:
     cells = grid.known(column).head(50)
-    return "imdb_id" if len(cells) and cells.str.contains(r"\btt\d{7}").mean() > 0.8 else None
+    if len(cells) and cells.str.contains(r"\btt\d{7}").mean() > 0.8:
+        return "imdb_id"
+    if len(cells) and plain_name(column) == "imdb":
+        return "imdb_score" if cells.str.match(r"\d\d?(\D|$)").mean() > 0.5 else "imdb_id"
+    return None
 
 
 def _is_numeric(grid: Grid, column: str) -> bool:

@@ -2,9 +2,12 @@
 
 import hashlib
 import logging
+import math
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from datetime import datetime, timedelta
+from functools import cache
 from typing import Any
 
 import pandas as pd
@@ -12,6 +15,7 @@ import pandas as pd
 from movierev.errors import MovierevError
 from movierev.schema import Variable, variables
 from movierev.sources.columns import Meaning, is_imdb5000, map_columns
+from movierev.sources.currencies import currency_code
 from movierev.sources.money import amount_record
 from movierev.sources.records import FACEBOOK_PAGE, Document, Film, Record
 from movierev.tabular.grid import Grid, plain_name, read_grid
@@ -20,6 +24,7 @@ from movierev.years import EARLIEST, LATEST
 PARSER_VERSION = 1
 
 _FILM_TYPES = ("", "movie", "film", "feature", "featurefilm", "short", "video")
+_OWN_SCALE = re.compile(r"(?i)\d\s*(k|mm?|bn?|mn|mio|mrd|(thous|mil|bil|cr|lakh)\w*)\b")
 _ZERO_IS_A_COUNT = ("critic_reviews",)
 
 log = logging.getLogger(__name__)
@@ -71,10 +76,10 @@ def _films(grid: Grid, mapping: Mapping[str, Meaning]) -> dict[Any, Film]:
     ids, years = _texts(grid, mapping, "imdb_id"), _texts(grid, mapping, "year")
     # "Unknown" and "None" are titles too.
     titles = grid.cells[mapping["title"].column].to_dict() if "title" in mapping else {}
-    films = {}
-    for line in grid.cells.index:
-        title, year = titles.get(line) or None, _year(years.get(line, ""))
-        if title and (dated := re.fullmatch(r"(.+?)\s*\((\d{4})\)", title)):
+    films, read_year = {}, cache(_year)
+    for line in grid.cells.index.tolist():
+        title, year = titles.get(line) or None, read_year(years.get(line, ""))
+        if title and title.endswith(")") and (dated := re.fullmatch(r"(.+?)\s*\((\d{4})\)", title)):
             title, year = dated[1], year or _year(dated[2])
         films[line] = Film(_imdb_id(ids.get(line)), title, year)
     return films
@@ -111,20 +116,31 @@ def _values(
     currencies = _texts(grid, mapping, "currency")
     if currencies and "budget" in mapping["currency"].column.lower() and variable.name != "budget":
         currencies = {}
-    for line, text, number in zip(numbers.index, grid.known(meaning.column), numbers, strict=True):
-        record = Record(films[line], variable.name, number)
-        if pd.isna(number):
-            record = _worded(films[line], variable, text)
-        if record.value == 0 and variable.name not in _ZERO_IS_A_COUNT:
-            continue
-        if record.value is not None and not re.search(r"\d\s*[a-df-z]", record.text or "", re.I):
-            high = record.value_high and record.value_high * meaning.scale
-            record = record._replace(value=round(record.value * meaning.scale, 6), value_high=high)
-        if variable.is_amount:
-            stated = currencies.get(line, "").upper().replace("US$", "USD")
-            currency = ("USD" if stated == "$" else stated) or record.currency or meaning.currency
-            record = record._replace(currency=currency)
-        yield line, record
+    texts = grid.known(meaning.column).tolist()
+    for line, text, number in zip(numbers.index.tolist(), texts, numbers.tolist(), strict=True):
+        currency = meaning.currency if variable.is_amount else None
+        if variable.is_amount and line in currencies:
+            currency = currency_code(currencies[line].upper()) or currencies[line]
+        if math.isnan(number):
+            record = _scaled(_worded(films[line], variable, text), meaning.scale)
+            record = record._replace(
+                currency=record.currency
+                if record.currency not in (None, "USD")
+                else currency or record.currency
+            )
+        else:
+            value = number if meaning.scale == 1 else round(number * meaning.scale, 6)
+            record = Record(films[line], variable.name, value, currency)
+        if record.value != 0 or variable.name in _ZERO_IS_A_COUNT:
+            yield line, record
+
+
+def _scaled(record: Record, scale: float) -> Record:
+    """Under a header of millions, '$2.5' is millions, but '$2.5 million' already says so."""
+    if record.value is None or _OWN_SCALE.search(record.text or ""):
+        return record
+    high = record.value_high and round(record.value_high * scale, 6)
+    return record._replace(value=round(record.value * scale, 6), value_high=high)
 
 
 def _worded(film: Film, variable: Variable, text: str) -> Record:
@@ -148,44 +164,51 @@ def _checked(
         for meaning in ("title_type", "country", "language", "observed_at")
     )
     observed = {text: _date(text) for text in set(dates.values())}
+    if observed and not any(observed.values()):
+        raise MovierevError(
+            f"Cannot tell day from month in dates such as {min(observed)!r}. Write 2011-07-31."
+        )
     for line, records in by_line.items():
-        problem = None
-        if plain_name(kinds.get(line, "")) not in _FILM_TYPES:
+        problem, date = None, observed.get(dates.get(line, ""))
+        if line in dates and date is None:
+            problem = f"its date {dates[line]!r} is not written as 2011-07-31"
+        if line in kinds and plain_name(kinds[line]) not in _FILM_TYPES:
             problem = f"not a film ({kinds[line]})"
-        elif source == "imdb5000" and records[0].film.year is None:
+        elif source == "imdb5000" and "year" in mapping and records[0].film.year is None:
             problem = "not a film (this table gives a series no year)"
-        gross = max((r.value or 0 for r in records if r.variable.startswith("gross")), default=0)
-        for record in records:
-            own = record.problem
-            if record.variable == "budget" and not record.currency and not own:
-                own = _foreign_budget(
-                    record.value or 0, gross, countries.get(line), languages.get(line)
-                )
-            yield record._replace(
-                problem=problem or own, observed_at=observed.get(dates.get(line, ""))
+        if line in countries:
+            gross = max(
+                (r.value or 0 for r in records if r.variable.startswith("gross")), default=0
             )
+            records = [
+                _doubting_budget(r, gross, countries[line], languages.get(line)) for r in records
+            ]
+        if problem or date:
+            records = [r._replace(problem=problem or r.problem, observed_at=date) for r in records]
+        yield from records
 
 
-def _foreign_budget(
-    budget: float, gross: float, country: str | None, language: str | None
-) -> str | None:
+def _doubting_budget(record: Record, gross: float, country: str, language: str | None) -> Record:
     """Lists copied from IMDb keep a foreign budget in its own currency, and drop the sign."""
-    if country is None or re.search(r"\b(USA?|U\.S\.|United States)", country):
-        return None
-    if (language is None or language.lower().startswith("en")) and budget <= 10 * gross:
-        return None
-    return f"budget has no stated currency, and may be in that of {country}"
+    if record.variable != "budget" or record.currency or record.value is None:
+        return record
+    in_english = language is None or language.lower().startswith("en")
+    if re.search(r"(?i)\b(USA?\b|U\.S\.|United States)", country) or (
+        in_english and record.value <= 10 * gross
+    ):
+        return record
+    return record._replace(
+        problem=f"budget has no stated currency, and may be in that of {country}"
+    )
 
 
-def _date(text: str) -> datetime:
-    try:
-        if re.match(r"\d{4}", text):
+def _date(text: str) -> datetime | None:
+    if re.match(r"\d{4}", text):
+        with suppress(ValueError):
             return (
                 pd.to_datetime(text, format="ISO8601", utc=True).tz_localize(None).to_pydatetime()
             )
-    except ValueError:
-        pass
-    raise MovierevError(f"Cannot tell day from month in the date {text!r}. Write it as 2011-07-31.")
+    return None
 
 
 def _misshapen(grid: Grid) -> Iterator[Record]:

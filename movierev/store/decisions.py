@@ -1,6 +1,7 @@
 """A user's corrections, matches and withdrawals. Each is appended, and so is its undoing."""
 
 import hashlib
+import logging
 import re
 from datetime import UTC, datetime
 from pathlib import Path
@@ -15,6 +16,8 @@ from movierev.store.batch import Batch
 from movierev.store.ingestion import store
 from movierev.store.lookup import find_film
 from movierev.store.warehouse import Home, Warehouse
+
+log = logging.getLogger(__name__)
 
 
 def correct(
@@ -35,7 +38,14 @@ def correct(
         raise MovierevError('Give either a value, which may be "unknown", or --undo.')
     with warehouse.reading() as connection:
         subject = {"imdb_id": find_film(connection, film).imdb_id, "variable": name}
-    return _decide(warehouse, "correct", subject, undo, reason, value=_number(value))
+    return _decide(
+        warehouse,
+        "correct",
+        subject,
+        undo,
+        reason,
+        value=_number(value, variable_named(variable).whole),
+    )
 
 
 def match(
@@ -61,6 +71,9 @@ def match(
             "GROUP BY year ORDER BY year",
             [title],
         ).fetchall()
+        known = connection.execute(
+            "SELECT title, year FROM films WHERE imdb_id = ?", [found[0]]
+        ).fetchall()
     titles = {its_year: given for its_year, given in rows if year in (None, its_year)}
     if not titles:
         raise MovierevError(
@@ -74,6 +87,12 @@ def match(
             f"Rows of {' and '.join(map(str, titles))} have that title. Add --year."
         )
     [(its_year, given)] = titles.items()
+    if known:
+        log.info("%s is %s (%s).", found[0], *known[0])
+    else:
+        log.warning(
+            "No film is known as %s, so this makes a new one. --undo takes it back.", found[0]
+        )
     subject = {"title": given, "year": its_year, "imdb_id": found[0]}
     return _decide(warehouse, "match", subject, undo, reason)
 
@@ -93,9 +112,16 @@ def withdraw(
         origins = connection.execute("FROM origins ORDER BY ALL").fetchall()
     collections = list(dict.fromkeys(collection for collection, _, _ in origins))
     files = {(collection, sha256) for collection, sha256, _ in origins if sha256 == checksum}
-    files = files or {
+    namesakes = {
         (c, sha256) for c, sha256, location in origins if location in (str(name), path.name)
     }
+    if checksum and namesakes and not files:
+        raise MovierevError(
+            f"{name} was never ingested as it is now. To withdraw the earlier file of that name, "
+            "give "
+            f"its collection: {', '.join(sorted({collection for collection, _ in namesakes}))}."
+        )
+    files = files or namesakes
     if str(name) in collections:
         subject = {"collection": str(name)}
     elif not files:
@@ -114,11 +140,15 @@ def withdraw(
     return _decide(warehouse, "withdraw", subject, undo, reason)
 
 
-def _number(value: float | str | None) -> float | None:
+def _number(value: float | str | None, whole: bool) -> float | None:
     if not isinstance(value, str):
         return value
     if value.strip().lower() in ("unknown", "null"):
         return None
+    if whole and re.fullmatch(r"\d{1,3}\.\d{3}", value.strip()):
+        raise MovierevError(
+            f"{value} could be thousands or a fraction. Write it without a separator."
+        )
     if re.fullmatch(r"-?\d+(\.\d+)?([eE]\+?\d+)?", value.strip()):
         return float(value)
     low, high, currency = parse_amount(value)

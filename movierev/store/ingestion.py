@@ -16,10 +16,37 @@ WHERE coalesce(decided.raw_sha256 = origins.raw_sha256, true)
 """
 
 _OTHER_VERSIONS = """
-SELECT DISTINCT mine.collection, location, other.collection
-FROM origins AS mine JOIN origins AS other USING (location)
-WHERE mine.collection <> other.collection AND other.collection LIKE 'table-%'
-    AND other.collection NOT IN (SELECT collection FROM current_decisions WHERE kind = 'withdraw')
+WITH named AS (
+    SELECT DISTINCT collection, location, variable, coalesce(imdb_id, title) AS film
+    FROM current_records JOIN origins USING (collection, raw_sha256)
+    WHERE source = 'table' AND value IS NOT NULL
+        AND location IN (SELECT location FROM origins GROUP BY location HAVING count(*) > 1)
+)
+SELECT DISTINCT location, other.collection
+FROM named AS mine JOIN named AS other USING (location, variable, film)
+WHERE mine.collection <> other.collection AND list_contains($collections, mine.collection)
+ORDER BY ALL
+"""
+
+_UNUSED_COUNTS = """
+SELECT variable, min(chosen.collection), count(DISTINCT offered.collection)
+FROM (SELECT DISTINCT variable, collection FROM observations WHERE source = 'table') AS offered
+JOIN variables USING (variable)
+JOIN (SELECT DISTINCT variable, collection FROM chosen WHERE source <> 'correction') AS chosen
+    USING (variable)
+WHERE grows AND offered.collection <> chosen.collection
+    AND list_contains($collections, offered.collection)
+GROUP BY variable ORDER BY variable
+"""
+
+_LOOKALIKES = """
+SELECT mine.title, mine.year, mine.imdb_id, min(other.imdb_id)
+FROM films AS mine JOIN films AS other USING (title, year)
+WHERE mine.imdb_id <> other.imdb_id AND mine.imdb_id IN (
+    SELECT imdb_id FROM records GROUP BY imdb_id
+    HAVING bool_and(source = 'table' AND list_contains($collections, collection))
+)
+GROUP BY ALL ORDER BY ALL LIMIT 10
 """
 
 log = logging.getLogger(__name__)
@@ -58,10 +85,22 @@ def _warn_of_surprises(connection: DuckDBPyConnection, origins: pd.DataFrame) ->
     withdrawn = files & set(connection.execute(_WITHDRAWN).fetchall())
     for collection in sorted({collection for collection, _ in withdrawn}):
         log.warning("%s stays withdrawn; `movierev withdraw --undo` restores it.", collection)
-    for collection, name, other in connection.execute(_OTHER_VERSIONS).fetchall():
-        if collection in set(origins["collection"]):
-            advice = f"If this one replaces it, run: movierev withdraw {other}"
-            log.warning("Another version of %s is stored, and may win. %s", name, advice)
+    offered = {"collections": list(origins["collection"].unique())}
+    if not any(name.startswith("table-") for name in offered["collections"]):
+        return
+    for name, other in connection.execute(_OTHER_VERSIONS, offered).fetchall():
+        advice = f"If this one replaces it, run: movierev withdraw {other}"
+        log.warning("Another version of %s is stored, and may win. %s", name, advice)
+    for variable, fuller, unused in connection.execute(_UNUSED_COUNTS, offered).fetchall():
+        log.warning(
+            "Counts compare only within one file, so `movies` takes %s from %s and not from %d of "
+            "these. Counts taken at the same time belong in one file.",
+            variable,
+            fuller,
+            unused,
+        )
+    for film in connection.execute(_LOOKALIKES, offered).fetchall():
+        log.warning("%s (%d) is %s here, but also known as %s. Is the id mistyped?", *film)
 
 
 def _sizes(

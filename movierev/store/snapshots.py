@@ -15,6 +15,7 @@ from movierev.store.package import DESCRIPTOR, FILES, pack, unpack
 from movierev.store.warehouse import scratch_warehouse
 
 BUNDLED = SNAPSHOTS / "films"
+BUNDLED_YEARS = range(1998, 2014)
 _NAMED = ("films", "small")
 
 

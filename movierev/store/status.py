@@ -58,7 +58,8 @@ SELECT
     (seen.preference = 1 AND seen.collection = won.collection) IS TRUE AS chosen,
     CASE
         WHEN coalesce(seen.currency, 'USD') <> 'USD' THEN 'not in dollars'
-        WHEN seen.preference IS NULL THEN 'its source has a newer or equal value'
+        WHEN seen.preference IS NULL AND seen.observed_at < won.observed_at THEN 'an older value'
+        WHEN seen.preference IS NULL THEN 'its source gives several; one was picked arbitrarily'
         WHEN seen.source = 'correction' THEN 'a correction'
         WHEN won.source = 'correction' THEN 'corrected'
         WHEN grows AND chosen THEN 'the fullest collection'

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable, Iterator
 
+import numpy as np
 import pandas as pd
 import pandera.pandas as pa
 from pandera.errors import SchemaErrors
@@ -70,7 +71,7 @@ def _well_formed(frame: pd.DataFrame, table: str) -> pd.DataFrame:
     for column in tables()[table].columns:
         if column.type == "string":
             frame[column.name] = _tidy(frame[column.name])
-        checks = [pa.Check.str_matches(f"(?:{column.pattern})$")] if column.pattern else []
+        checks = [_matching(column.pattern)] if column.pattern else []
         if column.name in allowed:
             checks.append(pa.Check.isin(allowed[column.name]))
         columns[column.name] = pa.Column(checks=checks, nullable=not column.required)
@@ -84,8 +85,19 @@ def _well_formed(frame: pd.DataFrame, table: str) -> pd.DataFrame:
         ) from None
 
 
+def _matching(pattern: str) -> pa.Check:
+    """A checksum repeats on every row of its file, so each distinct text is matched once."""
+
+    def matches(texts: "pd.Series[str]") -> "pd.Series[bool]":
+        return texts.isin([text for text in texts.dropna().unique() if re.fullmatch(pattern, text)])
+
+    return pa.Check(matches)
+
+
 def _tidy(texts: "pd.Series[str]") -> "pd.Series[str]":
-    tidied = {
-        text: _SPACE_OR_CONTROL.sub(" ", text).strip() or None for text in texts.dropna().unique()
-    }
-    return texts.map(tidied).astype("str")
+    codes, distinct = texts.factorize()
+    tidied = [_SPACE_OR_CONTROL.sub(" ", text).strip() or None for text in distinct]
+    if tidied == list(distinct):
+        return texts
+    # An unknown has the code -1, which picks the None at the end.
+    return pd.Series(np.array([*tidied, None], dtype=object)[codes], texts.index, dtype="str")

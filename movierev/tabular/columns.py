@@ -73,12 +73,16 @@ def is_numeric(grid: Grid, column: str) -> bool:
     return bool(len(values)) and values.notna().mean() > 0.5
 
 
+def named_like_id(name: str) -> bool:
+    words = re.sub(r"[\W_]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
+    return bool(_ID_NAME.fullmatch(words.strip().lower()))
+
+
 def looks_like_id(grid: Grid, column: str) -> bool:
     """By its name, or because it counts the rows in even steps."""
-    words = re.sub(r"[\W_]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column)).strip().lower()
     steps = np.diff(_known_values(grid, column).to_numpy())
     counts_rows = len(steps) >= 7 and steps[0] >= 1 and bool((steps == steps[0]).all())
-    return counts_rows or bool(_ID_NAME.fullmatch(words))
+    return counts_rows or named_like_id(column)
 
 
 def measured_columns(grid: Grid, but: Iterable[str] = ()) -> tuple[list[str], dict[str, str]]:

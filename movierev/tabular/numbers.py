@@ -72,6 +72,8 @@ def _possible_marks(text: str) -> list[str]:
 
 
 def _number(text: str, usual_mark: str) -> float:
+    if text.isascii() and text.isdigit() and len(text) < 300:
+        return float(text)
     if _FORMS[usual_mark].fullmatch(text):
         mark = usual_mark
     elif marks := _possible_marks(text):

@@ -76,7 +76,7 @@ def test_ids_text_and_the_criterion_in_other_units_are_not_cues():
             Running_Number=range(30, 0, -1),
             serial=range(100, 3100, 100),
             schoolID=np.arange(30) ** 2,
-            log_size=lambda rows: np.exp(rows["size"]),
+            rounded=lambda rows: -rows["size"].round(1).mask(rows["a"] > 1),
             coastal=["yes", "no"] * 15,
             rent=[f"${n % 7},500" for n in range(1, 31)],
         )

@@ -123,3 +123,24 @@ def test_flexibility_is_reused_only_while_settings_and_code_are_the_same(monkeyp
     movierev.measure_flexibility("lda", replications=2)
     assert simulated == [["lda"], ["tallying"], ["lda"], ["lda"]]
     assert np.array_equal(first.correct[0], second.correct[1])
+
+
+def test_imports_leave_a_run_its_films_and_cues(bundled, say, rows):
+    runs = [Settings(), Settings(train_year=2010)]
+    before = [find_films(settings, Warehouse())[0] for settings in runs]
+    newer = [
+        (f"tt9{year}{place:03}", f"Film {place}", year, variable, value + place)
+        for year in range(2015, 2025)
+        for place in range(100)
+        for variable, value in (("gross_domestic", 1e7), ("budget", 1e6), ("imdb_votes", 1000))
+    ]
+    say("table", newer, "newer")
+    patchy = (
+        "FROM movies WHERE rank <= 100 AND year BETWEEN 2000 AND 2010 AND (year > 2000 OR "
+        "rank "
+        "> "
+        "30)"
+    )
+    say("table", rows(f"SELECT imdb_id, title, year, 'imdb_votes', rank {patchy}"), "patchy")
+    for settings, earlier in zip(runs, before, strict=True):
+        pd.testing.assert_frame_equal(find_films(settings, Warehouse())[0].films, earlier.films)

@@ -191,3 +191,45 @@ def test_a_pilot_gives_one_scale_of_each_factor():
     assert [scale.split()[0] for scale in picked["scale"]] == ["look", "crunch", "rich", "sweet"]
     assert picked["variance"].sum() == pytest.approx(1.0625 / 1.3125, abs=0.03)
     assert f"{picked['scale'][1]}_A" in movierev.design(1, pilot=ratings)
+
+
+@pytest.mark.parametrize(
+    "label", [lambda p, day: f"day-{day}", lambda p, day: f"2027-0{day}-{p:02}"]
+)
+def test_days_are_read_in_their_order_however_they_are_named(simulated, label):
+    named = simulated.assign(day=list(map(label, simulated["participant"], simulated["day"])))
+    assert movierev.choices(named, **QUICK).scores.equals(
+        movierev.choices(simulated, **QUICK).scores
+    )
+
+
+def test_days_of_unknown_order_are_refused(simulated):
+    days = simulated["day"].map(lambda day: f"Jan {28 + day}" if day < 4 else f"Feb {day - 3}")
+    with pytest.raises(MovierevError, match="in order"):
+        movierev.choices(simulated.assign(day=days), **QUICK)
+
+
+def test_a_trial_in_two_files_is_refused(simulated):
+    days = [rows for _, rows in simulated.groupby("day")]
+    assert movierev.choices(*days[::-1], **QUICK).facts["trials"] == len(simulated)
+    with pytest.raises(MovierevError, match="repeats a trial"):
+        movierev.choices(days[0], simulated, **QUICK)
+
+
+def test_ids_and_outcomes_are_not_cues_and_case_splits_no_pair(simulated):
+    chose_a = (simulated["choice"] == "A").astype(int)
+    table = simulated.assign(id_A=1, id_B=2, chosen_A=chose_a, chosen_B=1 - chose_a)
+    result = movierev.choices(table.rename(columns={"Design_B": "design_B"}), **QUICK)
+    assert result.settings["cues"] == list(SCALES)
+    assert "chosen_A" in result.facts["unused_columns"]
+
+
+def test_named_columns_are_differences_or_else_refused(simulated):
+    table = as_differences(simulated).rename(
+        columns={"x0": "p1", "x1": "p2", "x2": "q1", "x3": "q2"}
+    )
+    assert (
+        len(movierev.choices(table, cues="p1,p2,q1,q2", first="0", **QUICK).settings["cues"]) == 4
+    )
+    with pytest.raises(MovierevError, match="Write Design in --cues"):
+        movierev.choices(simulated, cues="Design_A,Design_B", **QUICK)

@@ -98,3 +98,12 @@ def test_a_bad_destination_is_refused_before_the_work(cli, home, tmp_path, monke
     (tmp_path / "notes.txt").write_text("Mine")
     cli("report", *options.split(), status=1)
     assert list(home.iterdir()) == []
+
+
+def test_without_intervals_nothing_is_judged_and_another_experiments_robustness_is_left_out(small):
+    quick = {"ranks": "paper", "models": "coin_flip,tallying,take_the_best,lda", "top": 16}
+    movierev.robustness(draws=2, cues="budget,imdb_score", **quick)
+    page = movierev.write_report(draws=0, resamples=0, **quick).page
+    assert "specifications" not in page.figures
+    assert page.tables["hypotheses"]["Verdict"][0] == "Cannot be judged without intervals"
+    assert "nan" not in page.tables["hypotheses"].to_csv()

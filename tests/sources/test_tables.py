@@ -211,3 +211,33 @@ def test_other_real_tables(samples):
         records(sheet)
     first = records(sheet, Gross="gross_domestic", Ratings="imdb_score", Likes="ignore")[:3]
     assert [record.value for record in first] == [9130, 4e6, 6.3]
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "expected"),
+    [
+        ("Budget (₹)", "50000000", (5e7, "INR")),
+        ("budget_chf", "50000000", (5e7, "CHF")),
+        ("Budget (A$ m)", "$50", (5e7, "AUD")),
+        ("Budget (Rs)", "50000000", (5e7, "Rs")),
+        ("Budget in US$", "€5000000", (5e6, "EUR")),
+        ("Budget ($M)", "40 USD", (4e7, "USD")),
+        ("Budget ($M)", "15 to 20", (15e6, "USD")),
+    ],
+)
+def test_a_headers_units_are_kept(header, cell, expected):
+    [record] = records(f"title,year,{header}\nEcho,2004,{cell}\n")
+    assert (record.value, record.currency) == expected
+
+
+def test_a_bare_imdb_column_is_read_by_its_content():
+    [score] = records("title,year,IMDb\nEcho,2004,8\n")
+    assert (score.film.imdb_id, score.variable, score.value) == (None, "imdb_score", 8)
+    assert records("IMDb,hits\n172495,5000\n")[0].film.imdb_id == "tt0172495"
+
+
+def test_one_unreadable_date_costs_its_row_alone():
+    found = records("title,year,hits,as of\nEcho,2004,5000,2011-07-01\nTide,2004,6000,lost\n")
+    assert [(r.film.title, r.observed_at) for r in found if not r.problem] == [
+        ("Echo", datetime(2011, 7, 1))
+    ]

@@ -68,6 +68,7 @@ def test_one_page_is_withdrawn_from_its_collection(document, say, rows, tmp_path
     [
         ("correct Gladiator imdb_score 85", "outside 1 to 10"),
         ("correct Gladiator budget €5000000", "in dollars"),
+        ("correct Gladiator facebook_likes 48.000", "thousands or a fraction"),
         ("correct Gladiator budget", "either a value"),
         ("correct Gladiator budget --undo", "no such decision"),
         ("correct Gladiater budget 5000", "Did you mean Gladiator"),
@@ -137,3 +138,17 @@ def test_a_purge_is_announced_and_leaves_no_byte(small, web, cli, say, rows):
     assert movierev.repeat(kept.run_id).scores.equals(kept.scores)
     with pytest.raises(MovierevError, match="purged"):
         movierev.repeat(used.run_id)
+
+
+def test_surprises_of_an_import_are_named(small, cli, rows, tmp_path):
+    for name, budget, votes in (("a", 5_000_000, 10), ("b", 50_000_000, 20)):
+        header = "imdb_id,title,year,budget,imdb_votes"
+        (tmp_path / f"{name}.csv").write_text(
+            f"{header}\ntt0172459,Gladiator,2000,{budget},{votes}\n"
+        )
+    notes = cli("ingest", tmp_path / "a.csv", tmp_path / "b.csv").stderr
+    assert "also known as tt0172495" in notes
+    assert "takes imdb_votes from bundled-omdb and not from 2 of these" in notes
+    assert rows("SELECT variable FROM conflicts WHERE imdb_id = 'tt0172459'") == [("budget",)]
+    (tmp_path / "a.csv").write_text("another file")
+    assert "never ingested" in cli("withdraw", tmp_path / "a.csv", status=1).stderr

@@ -1,5 +1,5 @@
--- One value for each film and variable. `years` is a list, or NULL for all: a run takes each
--- growing count from the collection that is fullest in its own years.
+-- One value for each film and variable. `years` is NULL for all, or a run's years with its training
+-- year first: a run takes each growing count from the collection that is fullest in those.
 
 CREATE OR REPLACE MACRO chosen_in(years) AS TABLE
 WITH best AS MATERIALIZED (
@@ -26,8 +26,10 @@ fullest AS (
     QUALIFY 1 = row_number() OVER (
         PARTITION BY variable
         ORDER BY
-            count(*) FILTER (top_films >= 50) DESC, sum(top_films) DESC, sum(all_films) DESC,
-            max(newest) DESC, collection
+            count(*) FILTER (top_films >= 50 AND year = years[1]) DESC,
+            count(*) FILTER (top_films >= 50) DESC,
+            min(top_films) FILTER (top_films >= 50) DESC,
+            sum(top_films) DESC, sum(all_films) DESC, max(newest) DESC, collection
     )
 )
 SELECT best.* EXCLUDE (year, grows)
@@ -62,7 +64,15 @@ SELECT
 FROM chosen
 JOIN observations AS other USING (imdb_id, variable)
 JOIN films USING (imdb_id)
-WHERE other.preference > 1
+JOIN variables USING (variable)
+-- One source also conflicts with itself, where no date says which of its values is the newer.
+WHERE (
+        other.preference > 1
+        OR other.source = chosen.source
+        AND other.observed_at IS NOT DISTINCT FROM chosen.observed_at
+        AND coalesce(other.currency, 'USD') = 'USD'
+        AND (NOT grows OR other.collection = chosen.collection)
+    )
     AND chosen.source <> 'correction'
     AND greatest(chosen.value, other.value) > 1.25 * least(chosen.value, other.value)
-ORDER BY abs(chosen.value - other.value) DESC, imdb_id, variable, other_source;
+ORDER BY abs(chosen.value - other.value) DESC, imdb_id, variable, other_source, other_value;
