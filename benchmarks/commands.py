@@ -1,10 +1,12 @@
 """Every command, and its Python function, on the bundled films."""
 
+import os
 import shlex
 import shutil
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 from timing import MOVIEREV, SHARED, Timing, python, show, timed
@@ -14,8 +16,11 @@ def simulations(folder: Path) -> None:
     """Against B, the recovery on stock scikit-learn."""
     baseline = None
     if (SHARED / "baseline.py").exists():
-        baseline = timed(sys.executable, SHARED / "baseline.py")
-        show("B: baseline.py", baseline)
+        # Its time is linear in the replications, so a part can stand for the whole.
+        part = int(os.environ.get("BASELINE_REPLICATIONS", "100"))
+        baseline = timed(sys.executable, SHARED / "baseline.py", "--replications", part)
+        baseline = replace(baseline, seconds=baseline.seconds * 100 / part)
+        show(f"B: baseline.py, from {part} replications", baseline)
 
     def report(work: str, timing: Timing, more: str = "") -> None:
         show(
@@ -32,6 +37,8 @@ def simulations(folder: Path) -> None:
     )
 
     def both(command: str, call: str, fresh: bool = False) -> Timing:
+        """Time a command and its function, and return the command's timing."""
+        timings = []
         for work, words in (
             (command, (*MOVIEREV, *command.split())),
             (call, python(f"import movierev; movierev.{call}")),
@@ -42,7 +49,8 @@ def simulations(folder: Path) -> None:
             timing = timed(*words, environment=cache | {"MOVIEREV_HOME": str(copy)})
             report(f"  {work}" if work == call else work.split(" --out")[0], timing)
             shutil.rmtree(copy)
-        return timing
+            timings.append(timing)
+        return timings[0]
 
     two = both("flexibility", "measure_flexibility()", fresh=True)
     one = timed(*MOVIEREV, "flexibility", "--jobs", 1, "--home", folder / "one", environment=cache)

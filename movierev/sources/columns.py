@@ -143,16 +143,17 @@ def _meaning_named(name: str) -> str:
 def _split_units(column: str) -> tuple[str, Meaning]:
     """'Budget ($M)' is a budget in millions of dollars."""
     text = re.sub(r"\((?!000)\d+\)$", "", column)
-    name, currency, scale = "", None, 1.0
+    name, currency, scale = list[str](), None, 1.0
     for word in _WORD.findall(text):
         if (name or not word.isalnum()) and (stated := _currency(word)):
             # In "CAD $" the code says which dollar.
             currency = stated if currency in (None, "USD") else currency
         elif name and word.lower() in _SCALES:
             scale = _SCALES[word.lower()]
-        elif not (name and word.lower() in ("in", "of")):
-            name += word.lower()
-    return name, Meaning(column, currency, scale)
+        else:
+            name.append(word.lower())
+    joining = ("in", "of") if currency or scale > 1 else ()
+    return "".join(word for word in name if word not in joining), Meaning(column, currency, scale)
 
 
 def _currency(word: str) -> str | None:
