@@ -1,6 +1,7 @@
 """Each model against its nearest scikit-learn counterpart: one fit, and 1,000 predictions."""
 
 import multiprocessing
+import os
 import resource
 import sys
 import time
@@ -89,6 +90,8 @@ def measured(classifier, pairs, cues, patience=None):
 def against_scikit_learn(folder: Path) -> None:
     """A counterpart is stopped once it has clearly lost, since some would take hours."""
     ours = [model for model in MODELS.values() if not model.fingerprint]
+    if names := os.environ.get("MODELS"):
+        ours = [MODELS[name] for name in names.split(",")]
     compile_models(ours)
     print("Seconds (times faster than scikit-learn) at pairs x cues, and peak memory")
     print(f"{'':22}" + "".join(f"{f'{pairs:,} x {cues}':>17}" for pairs, cues in SIZES))

@@ -175,5 +175,10 @@ def fit_linear_regression(
         )
         outcome = items.criterion - items.criterion.mean()
     # On a common scale, a cue in points is not lost beside one in dollars.
-    scale = fit_tallying(cues, first_wins, rng).weights
-    return Tally(np.linalg.lstsq(cues * scale, outcome, rcond=1e-10)[0] * scale)
+    gram = cues.T @ cues
+    sizes = np.sqrt(gram.diagonal())
+    scale = np.divide(1, sizes, out=np.zeros_like(sizes), where=sizes > 0)
+    weights = np.linalg.lstsq(gram * np.outer(scale, scale), scale * (outcome @ cues), rcond=1e-12)[
+        0
+    ]
+    return Tally(weights * scale)

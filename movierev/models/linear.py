@@ -158,11 +158,14 @@ def fit_svm(
 
 
 def _split_by_class(columns: Floats, first_wins: Flags) -> tuple[Floats, Floats, Floats]:
-    """Class means (losses, wins), deviations from them, and the weights that average a class."""
+    """Class means (losses, wins), `columns` turned into deviations, and averaging weights."""
     members = np.array([~first_wins, first_wins], dtype=float)
     averaging = members / members.sum(axis=1, keepdims=True)
     means = averaging @ columns.T
-    return means, columns - means.T @ members, averaging
+    # Cue by cue and in place, which spares two arrays the size of the data.
+    for column, its_means in zip(columns, means.T, strict=True):
+        column -= its_means @ members
+    return means, columns, averaging
 
 
 def _powers(columns: Floats, degree: int) -> Floats:

@@ -149,7 +149,7 @@ def _require_plausible_size(file: DatasetFile) -> None:
     if _is_gzip(file.path):
         with file.path.open("rb") as packed, gzip.open(packed) as unpacked:
             try:
-                expanded = len(unpacked.read(32 * limits.MEGABYTE))
+                expanded = len(unpacked.read(16 * limits.MEGABYTE))
             except (OSError, EOFError, zlib.error) as error:
                 raise MovierevError(
                     f"{file.location} is damaged or cut short ({error})."
