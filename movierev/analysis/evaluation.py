@@ -69,6 +69,7 @@ def prepared_films(bench: Bench, settings: Settings) -> Selection:
     if settings.ranks == "none":
         raise MovierevError("This experiment is about flexibility. Use --ranks measured or paper.")
     require_enough_models(range(len(bench.models)), "cubic")
+    bench.progress("Selecting films", 0, 1)
     selection, bundled = find_films(settings, bench.warehouse)
     keep_bundled(bundled, bench.warehouse)
     return selection

@@ -109,9 +109,8 @@ def select_films(data: FilmData, settings: Settings) -> Selection:
     every_film, origin = data.films(years)
     rankable = every_film.dropna(subset=[criterion, ranking])
     ordered = rankable.sort_values(["year", ranking, "imdb_id"], ascending=[True, False, True])
-    top = ordered.assign(rank=ordered.groupby("year").cumcount() + 1).query(
-        f"rank <= {settings.top}"
-    )
+    top = ordered.assign(rank=ordered.groupby("year").cumcount() + 1)
+    top = top[top["rank"] <= settings.top]
 
     cues, notes = list(settings.cues or ()), list[str]()
     if not cues:

@@ -2,32 +2,27 @@
 
 import json
 import logging
-import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from movierev.analysis.draws import draw_tasks
 from movierev.analysis.evaluation import prepared_films
-from movierev.analysis.films import study_of
-from movierev.analysis.measurement import Bench, Models, flexibility_scales, result_key
+from movierev.analysis.measurement import Bench, Models, flexibility_scales
+from movierev.analysis.resumable import score_resumably
 from movierev.analysis.scores import Scores, replicates_of_mean
 from movierev.analysis.selection import GROSSES, Selection, select_films
 from movierev.analysis.settings import Settings
 from movierev.analysis.tradeoff import MOVIE_FORMS, Forms, Scale, analyse
 from movierev.errors import MovierevError
 from movierev.flexibility import Recovery
-from movierev.models import code_checksum, compile_models
-from movierev.models.base import Floats
+from movierev.models import code_checksum
 from movierev.progress import Progress, silent
 from movierev.store.frames import read_table
 from movierev.store.reading import FilmData, film_data
-from movierev.store.runs import store_parts, stored_parts
 from movierev.store.warehouse import Home, Warehouse
-from movierev.tasks import perform, run_tasks
 
 TRAINING_SIZES = (10, 20, 40, 80, 160, 320, 1000)
 
@@ -40,7 +35,6 @@ _AUDIENCE_COUNTS = (
     "wikipedia_views",
 )
 _DEFINING = ("train_year", "train_pairs", "test_pairs", "criterion", "log")
-_SAVE_EVERY_SECONDS = 5
 
 log = logging.getLogger(__name__)
 
@@ -105,7 +99,6 @@ def robustness(
         raise MovierevError("--draws must be 2 or more.")
     asked = Settings.of(train_year=train_year, draws=draws, **settings)
     base = prepared_films(bench, asked)
-    progress("Selecting films", 0, 1)
     with film_data(bench.warehouse, as_of=asked.as_of) as data:
         variations = [Variation("nothing", "", base), *_variations(data, base.settings)]
     for variation in list(variations):
@@ -150,10 +143,9 @@ def run_variations(variations: Sequence[Variation], bench: Bench) -> Robustness:
     if recovery is not None:
         scales["raw"] = _raw_scale(recovery)
     cue_users = [model.name for model in bench.models if not model.ignores_cues]
+    scored = score_resumably([variation.selection for variation in variations], bench)
     rows, accuracies = [], []
-    for number, (variation, by_draw) in enumerate(
-        zip(variations, _scored(variations, bench), strict=True)
-    ):
+    for number, (variation, by_draw) in enumerate(zip(variations, scored, strict=True)):
         bench.progress("Analysing", number, len(variations))
         settings = variation.selection.settings
         trials = settings.test_pairs * len(variation.selection.test_years)
@@ -225,54 +217,6 @@ def _findings(scores: Scores, scale: Scale) -> dict[str, Any]:
         "best_model": accuracy.idxmax(),
         "best_accuracy": accuracy.max(),
     }
-
-
-def _scored(variations: Sequence[Variation], bench: Bench) -> list[Floats]:
-    """Each variation's correct answers as draw x model, computing only what is not stored."""
-    key = result_key("robustness", [(model.name, model.fingerprint) for model in bench.models])
-    can_store = all(model.fingerprint is not None for model in bench.models)
-    stored = stored_parts(bench.warehouse, key)
-    names: list[list[str]] = []
-    tasks: dict[str, Callable[[], Floats]] = {}
-    for selection in (variation.selection for variation in variations):
-        name = result_key(asdict(selection.settings), selection.checksum)
-        chunks = draw_tasks(study_of(selection), bench.models, selection.settings.draws)
-        names.append([f"{name}/{number}" for number in range(len(chunks))])
-        tasks |= {
-            part: task for part, task in zip(names[-1], chunks, strict=True) if part not in stored
-        }
-    if len(tasks) < sum(map(len, names)):
-        log.info("Reusing %d%% from an earlier run.", 100 - 100 * len(tasks) / sum(map(len, names)))
-
-    parts, unsaved, saved_at = list(tasks), dict[str, Any](), time.monotonic()
-
-    def save() -> None:
-        nonlocal saved_at
-        if can_store:
-            store_parts(bench.warehouse, key, unsaved)
-        unsaved.clear()
-        saved_at = time.monotonic()
-
-    def keep(index: int, correct: Floats) -> None:
-        stored[parts[index]] = unsaved[parts[index]] = correct.sum(axis=2).astype(int).tolist()
-        if time.monotonic() - saved_at > _SAVE_EVERY_SECONDS:
-            save()
-
-    if tasks:
-        compile_models(bench.models, bench.progress)
-        try:
-            activity, progress = "Scoring variations", bench.progress
-            run_tasks(
-                perform,
-                list(tasks.values()),
-                jobs=bench.jobs,
-                activity=activity,
-                progress=progress,
-                on_result=keep,
-            )
-        finally:
-            save()
-    return [np.vstack([stored[part] for part in chunks], dtype=float) for chunks in names]
 
 
 def latest_robustness(
