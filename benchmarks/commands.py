@@ -65,6 +65,15 @@ def simulations(folder: Path) -> None:
     both("repeat 1", "repeat(1)")
 
 
+def cores(folder: Path) -> None:
+    """The gain from all cores on a sweep long enough to dwarf the start-up."""
+    command = (*MOVIEREV, "flexibility", "--replications", 400)
+    one = timed(*command, "--jobs", 1, "--home", folder / "one")
+    every = timed(*command, "--home", folder / "all")
+    show("flexibility --replications 400 --jobs 1", one)
+    show("flexibility --replications 400", every, f"{one.seconds / every.seconds:.2f} x")
+
+
 def _first_progress(folder: Path) -> float:
     start = time.perf_counter()
     command = [*MOVIEREV, "evaluate", "--home", str(folder / "progress")]

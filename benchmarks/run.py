@@ -1,24 +1,22 @@
 """Time movierev as users meet it: all with `make bench`, one part with `make bench ONLY=models`."""
 
 import os
+import pkgutil
 import platform
 import sys
 import tempfile
 from pathlib import Path
 
-import commands
-import ingestion
-import models
-import own_data
-
+# Imported when run: a child process starts with its parent's peak memory.
 PARTS = {
-    "simulations": commands.simulations,
-    "commands": commands.quick_commands,
-    "pages": ingestion.pages,
-    "imdb": ingestion.imdb_files,
-    "tables": ingestion.tables,
-    "own-data": own_data.growth,
-    "models": models.against_scikit_learn,
+    "simulations": "commands:simulations",
+    "cores": "commands:cores",
+    "commands": "commands:quick_commands",
+    "pages": "ingestion:pages",
+    "imdb": "ingestion:imdb_files",
+    "tables": "ingestion:tables",
+    "own-data": "own_data:growth",
+    "models": "models:against_scikit_learn",
 }
 
 
@@ -29,7 +27,7 @@ def main() -> None:
     for name in sys.argv[1:] or PARTS:
         print(f"\n{name}", flush=True)
         with tempfile.TemporaryDirectory() as folder:
-            PARTS[name](Path(folder))
+            pkgutil.resolve_name(PARTS[name])(Path(folder))
 
 
 if __name__ == "__main__":
