@@ -89,12 +89,13 @@ def test_an_unexpected_reply_fails_loudly_and_is_asked_for_again(web, collect, r
 def test_the_keyless_route_leads_from_nothing_to_an_evaluation(web, cli, rows):
     web.populate(range(2015, 2025), 110)
     cli("ingest", "--source", "wikipedia", "--years", "2015-2024")
-    biggest = sorted((f for f in web.films if f.year == 2015), key=lambda f: -f.gross)[:100]
+    films = [film for film in web.films if film.year == 2015]
+    biggest = sorted(films, key=lambda film: (-film.gross, film.id))[:100]
     assert rows(
         "SELECT imdb_id, title, gross_worldwide_usd, budget_usd, wikipedia_views FROM movies "
-        "WHERE year = 2015 ORDER BY gross_worldwide_usd DESC LIMIT 100"
+        "WHERE year = 2015 ORDER BY gross_worldwide_usd DESC, imdb_id LIMIT 100"
     ) == [(f.id, f.title, round(f.gross * 1e6), f.budget * 10**6, f.views + 1) for f in biggest]
-    most_voted = sorted(f.votes for f in web.films if f.year == 2015)[-100]
+    most_voted = sorted(film.votes for film in films)[-100]
     assert any(film.votes < most_voted for film in biggest)
 
     text = cli("evaluate", "--train-year", 2015, "--ranks", "paper", "--draws", 0).stdout
