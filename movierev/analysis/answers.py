@@ -87,5 +87,5 @@ def _require_no_overlap(read: Sequence[Trials], sources: Sequence[Source]) -> No
         for file, line in rows.index[rows.duplicated()]:
             raise MovierevError(
                 f"Line {line} of {sources[file].name} repeats a trial from another file. "
-                " Give each trial once."
+                "Give each trial once."
             )
