@@ -32,3 +32,7 @@ def require_between(option: str, value: float, lowest: float, highest: float) ->
     """Refuse a setting outside its range."""
     if not lowest <= value <= highest:
         raise MovierevError(f"{option} must be from {lowest:,} to {highest:,}, not {value}.")
+
+
+def require_seed(seed: int) -> None:
+    require_between("--seed", seed, 0, 2**63 - 1)

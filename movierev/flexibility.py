@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from movierev import models
-from movierev.errors import MovierevError, require_between
+from movierev.errors import MovierevError, require_between, require_seed
 from movierev.models.base import Flags, Floats, Integers, Model, real_number, whole_number
 from movierev.models.paper import PAPER_MODELS, PAPER_TABLE_1
 from movierev.progress import Progress, silent
@@ -55,7 +55,7 @@ class RecoverySettings:
         real_number("cue_sd", self.cue_sd)
         if not isinstance(self.seed, Integral):
             raise MovierevError(f"seed must be a whole number, not {self.seed!r}.")
-        require_between("--seed", self.seed, 0, 2**63 - 1)
+        require_seed(self.seed)
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,7 @@ from movierev.analysis.outcome import Outcome, model_table, tradeoffs_where_poss
 from movierev.analysis.scores import Scores, normal_replicates
 from movierev.analysis.tradeoff import CHOICE_FORMS
 from movierev.analysis.variations import TRAINING_SIZES
-from movierev.errors import MovierevError, require_between
+from movierev.errors import MovierevError, require_between, require_seed
 from movierev.models import Model, compile_models, predict_choices
 from movierev.models.base import Floats, Integers
 from movierev.models.heuristics import directions_and_validities
@@ -97,7 +97,7 @@ def compare(
     require_between("--pairs", most, 2, 1_000_000)
     require_between("--folds", folds, 2, 100)
     require_between("--repeats", repeats, 2, 1000)
-    require_between("--seed", seed, 0, 2**63 - 1)
+    require_seed(seed)
     source = read_table(table)
     items = read_items(source.grid, criterion, cues)
     values, outcome = np.asarray(items.cues, np.float64), np.asarray(items.criterion, np.float64)

@@ -18,7 +18,7 @@ from movierev.analysis.trials import (
     SIMULATED_BY,
     Columns,
 )
-from movierev.errors import MovierevError, require_between
+from movierev.errors import MovierevError, require_between, require_seed
 from movierev.models import Model, compile_models, predict_choices
 from movierev.models.base import Flags, Floats, Integers
 from movierev.models.scoring import warn_if_slow
@@ -103,7 +103,7 @@ def choices(
     """
     bench = Bench.of(models, home, jobs, scheduler, progress)
     require_ranks(bench, ranks, replications)
-    require_between("--seed", seed, 0, 2**63 - 1)
+    require_seed(seed)
     if train is not None:
         require_between("--train", train, 1, 1_000_000)
     if not tables:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from datetime import datetime
 from typing import Any
 
-from movierev.errors import MovierevError, require_between, unknown_name
+from movierev.errors import MovierevError, require_between, require_seed, unknown_name
 from movierev.names import split_names
 from movierev.schema import variable_named
 from movierev.years import end_of, parse_years
@@ -82,7 +82,7 @@ class Settings:
         require_between("--train-pairs", self.train_pairs, 2, 1_000_000)
         require_between("--test-pairs", self.test_pairs, 1, 100_000)
         require_between("--top", self.top, 2, 1_000_000)
-        require_between("--seed", self.seed, 0, 2**63 - 1)
+        require_seed(self.seed)
         require_between("--draws", self.draws, 0, 100_000)
         if self.resamples:
             require_between("--resamples", self.resamples, 10, 10_000)

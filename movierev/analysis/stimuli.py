@@ -11,7 +11,7 @@ from scipy.special import ndtr, ndtri
 
 from movierev.analysis.measurement import Models
 from movierev.analysis.trials import SIMULATED_BY
-from movierev.errors import MovierevError, require_between
+from movierev.errors import MovierevError, require_between, require_seed
 from movierev.flexibility import correlated_normal
 from movierev.models import Model, predict_choices, resolve_models
 from movierev.models.base import Floats
@@ -50,7 +50,7 @@ def design(
     """
     require_between("--participants", participants, 1, 10_000)
     require_between("--noise", noise, 0, 0.5)
-    require_between("--seed", seed, 0, 2**63 - 1)
+    require_seed(seed)
     if scales is not None and pilot is not None:
         raise MovierevError("Give --scales or --pilot, not both.")
     names = list(SCALES if scales is None else split_names(scales))
