@@ -23,6 +23,15 @@ def _filled(size: int, value: float) -> Floats:
 
 
 @vector_kernel
+def _transposed(matrix: Floats) -> Floats:
+    turned = np.empty((matrix.shape[1], len(matrix)))
+    for row in range(len(turned)):
+        for column in range(len(matrix)):
+            turned[row, column] = matrix[column, row]
+    return turned
+
+
+@vector_kernel
 def _add_gram(block: Floats, gram: Floats) -> None:
     """Add `block @ block.T` to the lower triangle of `gram`."""
     # Nine sums at a time stay in registers. BLAS takes several times as long at these sizes.
@@ -324,6 +333,9 @@ def train_network(
     error = _squared_error(outputs, targets)
     best, best_error, stale = weights, np.inf, 0
     mu = 0.001
+    # (JJ' + mu I)^-1 J r equals J (J'J + mu I)^-1 r, which is the smaller system for few pairs.
+    by_pairs = pairs < size and pairs <= _BLOCK
+    unknowns = pairs if by_pairs else size
     for finished in range(max_rounds + 1):
         held_outputs, _ = run_network(held_inputs, weights, units, cascade, squash)
         held_error = _squared_error(held_outputs, held_targets)
@@ -332,13 +344,13 @@ def train_network(
             best, best_error, stale = weights, held_error, 0
         if stale >= patience or finished == max_rounds:
             break
-        gram, descent = np.zeros((size, size)), np.zeros(size)
+        gram, descent = np.zeros((unknowns, unknowns)), np.zeros(size)
         for start in range(0, pairs, _BLOCK):
             jacobian = network_jacobian(inputs, weights, outputs, hidden, squash, start)
             residuals = np.empty(jacobian.shape[1])
             for pair in range(len(residuals)):
                 residuals[pair] = targets[start + pair] - outputs[start + pair]
-            _add_gram(jacobian, gram)
+            _add_gram(_transposed(jacobian) if by_pairs else jacobian, gram)
             part = np.dot(jacobian, residuals)
             for index in range(size):
                 descent[index] += part[index]
@@ -347,11 +359,12 @@ def train_network(
             steepness += descent[index] * descent[index]
         if 2 * math.sqrt(steepness) / pairs < 1e-7:
             break  # the mean squared error is flat: converged
-        trial, trial_error = np.empty(size), np.inf
+        solution, trial_error = np.empty(unknowns), np.inf
         while not trial_error < error:
             if mu > 1e10:
                 return best  # no step, however short, lowers the error
-            if _solve_damped(gram, mu, descent, trial):
+            if _solve_damped(gram, mu, residuals if by_pairs else descent, solution):
+                trial = np.dot(jacobian, solution) if by_pairs else solution
                 for index in range(size):
                     trial[index] += weights[index]
                 outputs, hidden = run_network(inputs, trial, units, cascade, squash)

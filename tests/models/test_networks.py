@@ -61,7 +61,7 @@ def test_outputs_and_jacobian(shape, size, rng):
 
 
 @SHAPES
-@pytest.mark.parametrize("pairs", [85, 600])
+@pytest.mark.parametrize("pairs", [10, 85, 600])
 def test_training_matches_levenberg_marquardt_written_plainly(shape, pairs, rng):
     data, start = (*cases(rng, pairs), *cases(rng, 15)), starting_weights(shape, 3, 1, rng)[0]
     found = train_network(*data, start, *shape, 6, 1000)
