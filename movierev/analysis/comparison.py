@@ -171,8 +171,7 @@ def _splits(
     if len(splits) < 4 or len(criterion) < max(8, 2 * folds):
         raise MovierevError(
             f"{len(criterion)} items are too few to cross-validate in {folds} folds. Lower "
-            "--folds, "
-            "or use --in-sample."
+            "--folds, or use --in-sample."
         )
     return splits
 

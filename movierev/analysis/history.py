@@ -56,8 +56,7 @@ def repeat(
         if name not in MODELS and "." not in name and ":" not in name:
             raise MovierevError(
                 f"{name} was passed to that run as a Python object, which is not kept. Make the "
-                "same "
-                "call again."
+                "same call again."
             )
     bench = Bench.of(settings.pop("models"), home, jobs, scheduler, progress)
 

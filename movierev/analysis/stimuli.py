@@ -134,9 +134,8 @@ def pick_scales(ratings: Table) -> pd.DataFrame:
     if table.shape[1] <= _FACTORS or len(table) <= table.shape[1]:
         raise MovierevError(
             f"A pilot needs more than {_FACTORS} scales and more complete rows than scales; this "
-            "has "
-            f"{table.shape[1]} and {len(table)}. Give a column a scale, and a row for each rater "
-            "and product."
+            f"has {table.shape[1]} and {len(table)}. Give a column a scale, and a row for each "
+            "rater and product."
         )
     correlations = table.corr().to_numpy()
     try:

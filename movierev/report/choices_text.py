@@ -143,9 +143,8 @@ def _time(result: Choices) -> str:
     _, slope, low, high, p = result.time_effect.iloc[0]
     return (
         f"Accuracy {'changes' if p < 0.05 else 'does not clearly change'} with time: "
-        f"{100 * slope:+.1f} points a "
-        f"{_period(result)} (95% interval {span(100 * low, 100 * high, '.1f')}; "
-        f"{'p < 0.001' if p < 0.001 else f'p = {p:.3f}'})."
+        f"{100 * slope:+.1f} points a {_period(result)} (95% interval "
+        f"{span(100 * low, 100 * high, '.1f')}; {'p < 0.001' if p < 0.001 else f'p = {p:.3f}'})."
     )
 
 

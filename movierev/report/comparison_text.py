@@ -111,8 +111,7 @@ def _facts(result: Comparison) -> list[tuple[str, str]]:
     if not settings["in_sample"]:
         method = (
             f"Cross-validated by item: {settings['folds']} folds, {settings['repeats']} times "
-            "over, with "
-            f"up to {settings['pairs']:,} pairs on each side"
+            f"over, with up to {settings['pairs']:,} pairs on each side"
         )
     elif counts["pairs_sampled"] < counts["pairs"]:
         method = f"Fitted and scored on {counts['pairs_sampled']:,} pairs drawn at random (--pairs)"

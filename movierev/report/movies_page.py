@@ -63,14 +63,12 @@ def movies_page(result: Evaluation, varied: Robustness | None) -> Page:
     luck = "the luck of the draws"
     if settings.resamples:
         luck = (
-            f"which films each year happened to bring ({settings.resamples} bootstrap "
-            "resamples) "
+            f"which films each year happened to bring ({settings.resamples} bootstrap resamples) "
             f"and {luck}"
         )
     coverage = (
         f"Intervals are for the mean over {settings.draws + 1} draws of the pairs. They cover "
-        f"{luck}, "
-        "but not other years, other cues or other models."
+        f"{luck}, but not other years, other cues or other models."
     )
     if not len(tradeoff.replicates):
         coverage = "A single draw without resamples gives no intervals."
@@ -123,15 +121,13 @@ def movies_page(result: Evaluation, varied: Robustness | None) -> Page:
     if varied is None:
         hint = (
             "Run `movierev robustness` with the same options, and then this report again, for "
-            "learning curves and a "
-            "specification curve."
+            "learning curves and a specification curve."
         )
         parts.append(Section("Other choices", [hint]))
     else:
         finding.insert(3, robustness_finding(varied))
         caption = (
-            "Each specification's contrast with its 95% interval, from "
-            f"{varied.settings.draws} "
+            f"Each specification's contrast with its 95% interval, from {varied.settings.draws} "
             "draws, and its r."
         )
         blocks: list[Any] = [

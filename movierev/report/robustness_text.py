@@ -58,9 +58,8 @@ def as_text(result: Robustness) -> str:
     ]
     legend = (
         "Each line sums up the specifications that make that choice: the usual best model, the "
-        "median "
-        "r with all models and with cue users only, and how many show a trade-off. --format csv "
-        "gives one row a specification."
+        "median r with all models and with cue users only, and how many show a trade-off. --format "
+        "csv gives one row a specification."
     )
     return "\n\n".join(
         [

@@ -109,8 +109,7 @@ def hypotheses(outcome: Outcome, published: Mapping[str, float]) -> Table:
 def statistics(tradeoff: Tradeoff, scale: str, published: Mapping[str, float]) -> Table:
     caption = (
         f"The regression on {SCALES[scale]}, with x = rank score - 0.5. The peak's interval is "
-        "among "
-        "the replicates that have one."
+        "among the replicates that have one."
     )
     return Table(f"statistics_{scale}", statistics_table(tradeoff, published), caption)
 
@@ -179,13 +178,11 @@ def peak_section(tradeoff: Tradeoff, papers_peak: float, with_plateau: bool) -> 
         step = simulate_experiments()
         blocks += [
             "A fitted peak is not a trade-off. The paper's curve is point-symmetric, so it bends "
-            "down "
-            f"whenever it flattens. In {len(step.curves.peak):,} simulated experiments of {TRIALS} "
-            f"predictions, accuracy steps from {step.truth[0]:.0%} to {step.truth[-1]:.0%} and "
-            "never "
-            f"falls. The curve finds a peak in {step.peak_share:.0%} of them, typically at "
-            f"{pd.Series(step.peaks).median():.2f}. The direct contrast claims a trade-off in "
-            f"{step.tradeoff_share:.0%}.",
+            f"down whenever it flattens. In {len(step.curves.peak):,} simulated experiments of "
+            f"{TRIALS} predictions, accuracy steps from {step.truth[0]:.0%} to "
+            f"{step.truth[-1]:.0%} and never falls. The curve finds a peak in "
+            f"{step.peak_share:.0%} of them, typically at {pd.Series(step.peaks).median():.2f}. "
+            f"The direct contrast claims a trade-off in {step.tradeoff_share:.0%}.",
             Chart(
                 "plateau",
                 figures.peak_without_decline(step, papers_peak),
@@ -244,8 +241,7 @@ def recovery_section(recovery: Recovery) -> Section:
                 "flexibility",
                 pd.DataFrame(rows),
                 "The ranks' intervals cover simulation error, and are carried into the intervals "
-                "of "
-                "r, the curve and the peak.",
+                "of r, the curve and the peak.",
             ),
         ],
     )

@@ -85,9 +85,8 @@ def verdict(tradeoff: Tradeoff) -> str:
     low, high = sorted([100 * sign * contrast.low, 100 * sign * contrast.high])
     comparison = (
         f"the {top} {100 * abs(contrast.difference):.1f} points {'below' if sign > 0 else 'above'} "
-        "the "
-        f"{len(contrast.near_peak)} nearest {peak} at {contrast.peak:.2f} "
-        f"(95% interval {low:.1f} to {high:.1f})"
+        f"the {len(contrast.near_peak)} nearest {peak} at {contrast.peak:.2f} (95% interval "
+        f"{low:.1f} to {high:.1f})"
     )
     if contrast.shows_tradeoff:
         return f"There is a trade-off: {comparison}."

@@ -118,8 +118,8 @@ def withdraw(
     if checksum and namesakes and not files:
         raise MovierevError(
             f"{name} was never ingested as it is now. To withdraw the earlier file of that name, "
-            "give "
-            f"its collection: {', '.join(sorted({collection for collection, _ in namesakes}))}."
+            "give its collection: "
+            f"{', '.join(sorted({collection for collection, _ in namesakes}))}."
         )
     files = files or namesakes
     if str(name) in collections:

@@ -136,9 +136,7 @@ def test_imports_leave_a_run_its_films_and_cues(bundled, say, rows):
     ]
     say("table", newer, "newer")
     patchy = (
-        "FROM movies WHERE rank <= 100 AND year BETWEEN 2000 AND 2010 AND (year > 2000 OR "
-        "rank "
-        "> "
+        "FROM movies WHERE rank <= 100 AND year BETWEEN 2000 AND 2010 AND (year > 2000 OR rank > "
         "30)"
     )
     say("table", rows(f"SELECT imdb_id, title, year, 'imdb_votes', rank {patchy}"), "patchy")
