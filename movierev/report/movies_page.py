@@ -133,7 +133,7 @@ def movies_page(result: Evaluation, varied: Robustness | None) -> Page:
         blocks: list[Any] = [
             robustness_finding(varied),
             Chart("specifications", figures.specification_curve(varied.table), caption),
-            learning_finding(varied),
+            learning_finding(varied.learning_curves, figures.plain),
             sections.learning_chart(varied.learning_curves),
         ]
         parts.append(Section("Other choices", blocks))

@@ -1,5 +1,6 @@
 """What `robustness` prints."""
 
+from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
@@ -30,7 +31,7 @@ def as_json(result: Robustness) -> dict[str, Any]:
         "settings": asdict(result.settings),
         "specifications": result.table.to_dict("records"),
         "accuracy": result.accuracy.to_dict("records"),
-        "finding": f"{robustness_finding(result)} {learning_finding(result)}",
+        "finding": _finding(result),
     }
 
 
@@ -65,9 +66,13 @@ def as_text(result: Robustness) -> str:
         [
             aligned(["Choice", "best model", "r", "r, users", "trade-off"], rows, left=2),
             paragraph(legend),
-            paragraph(f"{robustness_finding(result)} {learning_finding(result)}"),
+            paragraph(_finding(result)),
         ]
     )
+
+
+def _finding(result: Robustness) -> str:
+    return f"{robustness_finding(result)} {learning_finding(result.learning_curves)}"
 
 
 def robustness_finding(result: Robustness) -> str:
@@ -75,24 +80,24 @@ def robustness_finding(result: Robustness) -> str:
     r = table.groupby("cue_users_only")["r"].median()
     without = f", and {r[True]:.2f} without the models that ignore the cues" if len(r) > 1 else ""
     return (
-        f"Across {len(table):,} ways to run the analysis, {table['tradeoff'].sum():,} "
-        f"({table['tradeoff'].mean():.0%}) show a trade-off. The median r is "
-        f"{r.iloc[0]:.2f}{without}."
+        f"A trade-off shows in {table['tradeoff'].sum():,} of {len(table):,} ways to run the "
+        f"analysis. The median r is {r.iloc[0]:.2f}{without}."
     )
 
 
-def learning_finding(result: Robustness) -> str:
-    """Where the heuristics give way."""
-    curves = result.learning_curves
-    heuristics = curves.filter(list(_HEURISTICS))
+def learning_finding(curves: pd.DataFrame, spell: Callable[[object], str] = str) -> str:
+    """Where the heuristics give way, and by how much: a first lead may be too slight to matter."""
+    heuristics, most = curves.filter(list(_HEURISTICS)), curves.index[-1]
+    best = spell(curves.iloc[-1].idxmax())
     if heuristics.shape[1] in (0, curves.shape[1]):
-        return f"With {curves.index[-1]:,} training pairs, {curves.iloc[-1].idxmax()} is best."
-    lead = curves.drop(columns=heuristics.columns).max(axis=1) - heuristics.max(axis=1)
-    if lead.iloc[-1] <= 0:
-        return f"A heuristic is still best with {curves.index[-1]:,} training pairs."
-    behind = lead.index[lead <= 0]
-    first = lead.index[lead.index > (behind.max() if len(behind) else 0)][0]
-    return (
-        f"The best heuristic gives way from {first:,} training pairs on; at {curves.index[-1]:,}, "
-        f"{curves.iloc[-1].idxmax()} leads it by {100 * lead.iloc[-1]:.1f} points."
-    )
+        return f"With {most:,} training pairs, {best} is best."
+    lead = 100 * (curves.drop(columns=heuristics.columns).max(axis=1) - heuristics.max(axis=1))
+    if lead[most] <= 0:
+        return f"A heuristic is still best with {most:,} training pairs."
+    last = f"With {most:,} training pairs, {best} is {lead[most]:.1f} points above any heuristic"
+    if (lead > 0).all():
+        return f"{last}, and none is best with fewer."
+    holds = lead.index[lead <= 0].max()
+    after = lead.index[lead.index > holds][0]
+    between = f", and trails by {lead[after]:.1f} with {after:,}" if after < most else ""
+    return f"{last}. A heuristic is best with {holds:,}{between}."
