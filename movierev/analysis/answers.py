@@ -67,7 +67,7 @@ def answered_trials(
         "columns": read[0].columns,
         "first": firsts.iloc[0] if len(firsts) else given.first,
         "unused_columns": read[0].unused,
-        "both_options": read[0].sides is not None,
+        "both_options": bool(read[0].sides),
         "trials": len(frame),
         "unanswered": len(everything) - len(frame),
         "missing_values": int(differences.isna().to_numpy().sum()),

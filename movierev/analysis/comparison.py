@@ -1,5 +1,6 @@
 """The zoo on any table of items: which of two is higher on the criterion?"""
 
+import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -35,6 +36,8 @@ _CELLS = [
     for answer in ("right", "guess", "wrong")
 ]
 
+log = logging.getLogger(__name__)
+
 
 @dataclass(frozen=True)
 class Comparison(Outcome):
@@ -45,7 +48,8 @@ class Comparison(Outcome):
             and how many items lack it.
         confusion: By model, the test pairs answered rightly, by a guess, or wrongly, where the
             first item wins and where the second does. A model that draws has expected counts.
-        learning_curves: Accuracy as training pairs x model; empty in sample.
+        learning_curves: Accuracy as training pairs x model; empty in sample, and NaN where a model
+            cannot be fitted to so few.
         learned: What each heuristic learns from the whole table.
         counts: Items, pairs, ties and missing values.
     """
@@ -80,8 +84,8 @@ def compare(
 ) -> Comparison:
     """Have the models say which of two items is higher on `criterion`.
 
-    A missing cue does not tell two items apart. Tied pairs, and items without a criterion, are
-    left out.
+    A missing cue does not tell two items apart. Tied pairs, repeated rows and items without a
+    criterion are left out.
 
     Args:
         table: A file or a DataFrame, one row an item.
@@ -114,7 +118,7 @@ def compare(
             partial(_confusion, [model], everything, everything, seed, "all")
             for model in bench.models
         ]
-        cells, curves = np.vstack(_run(tasks, bench))[None], pd.DataFrame()
+        cells, curves = _run(tasks, bench).swapaxes(0, 1), pd.DataFrame()
     else:
         cells, curves = _cross_validated(
             values, outcome, _splits(outcome, folds, repeats, seed), most, seed, bench
@@ -193,15 +197,19 @@ def _cross_validated(
         for size in (most, *sizes)
         for number, split in enumerate(splits)
     ]
-    cells = np.array(_run(tasks, bench)).reshape(1 + len(sizes), len(splits), len(bench.models), -1)
+    cells = _run(tasks, bench).reshape(1 + len(sizes), len(splits), len(bench.models), -1)
     accuracy = _correct(cells).sum(axis=1) / cells.sum(axis=(1, 3))
     curves = pd.DataFrame(accuracy, pd.Index([available, *sizes], name="train_pairs"), bench.names)
     return cells[0], curves.sort_index()
 
 
-def _run(tasks: Sequence[Any], bench: Bench) -> list[Floats]:
+def _run(tasks: Sequence[Any], bench: Bench) -> Floats:
+    """Task x model x cell."""
     compile_models(bench.models, bench.progress)
-    return run_tasks(perform, tasks, jobs=bench.jobs, activity="Scoring", progress=bench.progress)
+    done = run_tasks(perform, tasks, jobs=bench.jobs, activity="Scoring", progress=bench.progress)
+    for failure in {name: why for _, failures in done for name, why in failures.items()}.values():
+        log.warning("%s Its learning curve has a gap there.", failure)
+    return np.array([cells for cells, _ in done])
 
 
 def _split_confusion(
@@ -213,25 +221,37 @@ def _split_confusion(
     most: int,
     seed: int,
     number: int,
-) -> Floats:
+) -> tuple[Floats, dict[str, str]]:
     train = _pairs_among(cues, criterion, split[0], size, seed, "train", number)
     test = _pairs_among(cues, criterion, split[1], most, seed, "test", number)
-    return _confusion(models, train, test, seed, number)
+    return _confusion(models, train, test, seed, number, size < most)
 
 
 def _confusion(
-    models: Sequence[Model], train: Pairs, test: Pairs, seed: int, label: str | int
-) -> Floats:
-    """Model x cell, in the order of `_CELLS`."""
+    models: Sequence[Model],
+    train: Pairs,
+    test: Pairs,
+    seed: int,
+    label: str | int,
+    for_curve: bool = False,
+) -> tuple[Floats, dict[str, str]]:
+    """Model x cell, in the order of `_CELLS`, and why any model failed on a curve's few pairs."""
+    failures = {}
     known, outcomes, items = train.differences, train.first_wins, train.items
     asked, first_wins, rows = test.differences, test.first_wins, []
     for model in models:
         rng = random_stream(seed, "choices", label, model.name)
-        chance = predict_choices(model, known, outcomes, asked, rng, sample=False, items=items)
+        try:
+            chance = predict_choices(model, known, outcomes, asked, rng, sample=False, items=items)
+        except MovierevError as error:
+            if not for_curve:
+                raise
+            failures[model.name] = f"With {len(train):,} training pairs: {error}"
+            chance = np.full(len(test), np.nan)
         right, guess = np.where(first_wins, chance, 1 - chance), chance == 0.5
         answers = np.array([right * ~guess, guess, (1 - right) * ~guess])
         rows.append([*answers[:, first_wins].sum(axis=1), *answers[:, ~first_wins].sum(axis=1)])
-    return np.array(rows)
+    return np.array(rows), failures
 
 
 def _correct(cells: Floats) -> Floats:
@@ -281,6 +301,7 @@ def _counts(items: ItemTable, sampled: Pairs) -> dict[str, int]:
     return {
         "items": count,
         "items_without_criterion": items.without_criterion,
+        "repeated_rows": items.repeated,
         "pairs": untied,
         "tied_pairs": count * (count - 1) // 2 - untied,
         "pairs_sampled": len(sampled),

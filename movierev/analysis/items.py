@@ -20,11 +20,13 @@ class ItemTable:
     passed_over: dict[str, str]
     """The columns not taken for cues, each with the reason."""
     without_criterion: int
+    repeated: int
 
 
 def read_items(grid: Grid, criterion: str, cues: str | Iterable[str] | None) -> ItemTable:
     name = grid.column_named(criterion)
-    outcome = measurements(grid, name).dropna()
+    repeated = _repeated_items(grid)
+    outcome = measurements(grid, name).drop(repeated).dropna()
     passed_over: dict[str, str] = {}
     if cues is None:
         chosen, passed_over = measured_columns(grid, but=[name])
@@ -42,7 +44,19 @@ def read_items(grid: Grid, criterion: str, cues: str | Iterable[str] | None) -> 
             f"There are {table.shape[1]} cues, and 1 to {_MOST_CUES} are needed. Name them with "
             f"--cues; the columns are {', '.join(grid.columns[:30])}."
         )
-    return ItemTable(table, outcome, passed_over, len(grid.cells) - len(outcome))
+    unknown = len(grid.cells) - len(repeated) - len(outcome)
+    return ItemTable(table, outcome, passed_over, unknown, len(repeated))
+
+
+def _repeated_items(grid: Grid) -> pd.Index:
+    """Lines that would put one item on both sides of a split.
+
+    Equal rows are one item only where some column tells items apart, as names or fine measures do.
+    """
+    copies = grid.cells.duplicated()
+    distinct = grid.cells[~copies]
+    identified = copies.any() and distinct.nunique().max() >= max(10, 0.9 * len(distinct))
+    return grid.cells.index[copies & bool(identified)]
 
 
 def _gives_criterion_away(cue: "pd.Series[float]", criterion: "pd.Series[float]") -> bool:

@@ -14,10 +14,7 @@ from movierev.analysis.measurement import Bench, Models, flexibility_scales, req
 from movierev.analysis.outcome import Outcome, model_table, tradeoffs_where_possible
 from movierev.analysis.scores import INTERVAL, Scores
 from movierev.analysis.tradeoff import CHOICE_FORMS
-from movierev.analysis.trials import (
-    SIMULATED_BY,
-    Columns,
-)
+from movierev.analysis.trials import SIMULATED_BY, Columns
 from movierev.errors import MovierevError, require_between, require_seed
 from movierev.models import Model, compile_models, predict_choices
 from movierev.models.base import Flags, Floats, Integers
@@ -96,7 +93,7 @@ def choices(
     Args:
         tables: Files or DataFrames, with both options' attributes or their differences.
         participant, choice, day: Those columns, unless they have these names.
-        cues: Attributes (price for price1 and price2), or columns of differences.
+        cues: Attributes (price, or price1:price2), or columns of differences.
         first: The choice that means the first option, unless that is plain.
         train: Each person's trials to fit; by default the first day, or without days the first 50.
         ranks: "measured", "paper", or "none" to leave flexibility out.
@@ -189,7 +186,8 @@ def _people(
     if not people:
         had = f"more than {train} trials" if train else "a second day"
         raise MovierevError(
-            f"Nobody has {had}; the most trials is {max(too_few.values())}. Give a lower --train."
+            f"Nobody has {had}; the most trials is {max(too_few.values())}. Give a lower --train, "
+            "or check --participant."
         )
     return people, too_few
 

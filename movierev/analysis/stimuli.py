@@ -18,7 +18,7 @@ from movierev.models.base import Floats
 from movierev.names import split_names
 from movierev.seeds import random_stream
 from movierev.tabular.columns import Table, measured_columns, measurements, read_table
-from movierev.tabular.grid import plain_name
+from movierev.tabular.grid import Grid, plain_name
 
 SCALES = ("Design", "Calories", "Crunchiness", "Richness of taste")
 CORRELATIONS = (0, 0.2, 0.4, 0.6, 0.8)
@@ -26,7 +26,7 @@ PAIRS_BY_DAY = (50, 20, 20, 20, 20, 20)
 
 _MEAN, _SD, _TOP = 5, 2.5, 10
 _FACTORS, _CANDIDATES, _SLIGHTLY = 4, 5, 0.5
-_RATED_THINGS = ("bar", "item", "product", "stimulus", "rater", "person")
+_RATED_THINGS = ("bar", "item", "product", "stimulus", "rater", "respondent", "person")
 
 log = logging.getLogger(__name__)
 
@@ -44,18 +44,16 @@ def design(
 
     Args:
         scales: The attributes' names; by default the paper's four.
-        pilot: Ratings from which `pick_scales` takes them instead.
+        pilot: Ratings from which `pick_scales` takes four, among `scales` if those are given.
         simulate: Models that fill in the choices, taking the participants in turn.
         noise: The chance that a simulated choice is reversed.
     """
     require_between("--participants", participants, 1, 10_000)
     require_between("--noise", noise, 0, 0.5)
     require_seed(seed)
-    if scales is not None and pilot is not None:
-        raise MovierevError("Give --scales or --pilot, not both.")
     names = list(SCALES if scales is None else split_names(scales))
     if pilot is not None:
-        names = list(pick_scales(pilot)["scale"])
+        names = list(pick_scales(pilot, scales)["scale"])
     if not 2 <= len(set(map(plain_name, names)) - {""}) == len(names) <= 20:
         raise MovierevError("--scales needs 2 to 20 different names, separated by commas.")
     choosers = () if simulate is None else resolve_models(simulate)
@@ -116,19 +114,17 @@ def _simulated(
     return np.asarray(first ^ (rng.random(len(first)) < noise))
 
 
-def pick_scales(ratings: Table) -> pd.DataFrame:
+def pick_scales(ratings: Table, among: str | Iterable[str] | None = None) -> pd.DataFrame:
     """One scale from each factor of an unrotated four-factor analysis of pilot ratings.
 
-    `ratings` has a row for each rater and product, and a column for each scale. Among each factor's
-    five highest loadings, it takes the set that loads most of those whose scales all correlate
-    between 0 and 0.5, or failing that as many as possible.
+    `ratings` has a row for each rater and product, and a column for each scale, which `among` can
+    name. From each factor's five highest loadings, it takes the set that loads most of those whose
+    scales all correlate between 0 and 0.5, or failing that as many as possible.
     """
     from statsmodels.multivariate.factor import Factor
 
     grid = read_table(ratings).grid
-    columns, _ = measured_columns(
-        grid, but=[c for c in grid.columns if plain_name(c) in _RATED_THINGS]
-    )
+    columns = _rated(grid) if among is None else map(grid.column_named, split_names(among))
     table = pd.DataFrame({column: measurements(grid, column) for column in columns}).dropna()
     table = table.loc[:, table.nunique() > 1]
     if table.shape[1] <= _FACTORS or len(table) <= table.shape[1]:
@@ -163,10 +159,10 @@ def pick_scales(ratings: Table) -> pd.DataFrame:
     explained = (loadings**2).mean(axis=0)
     between = [correlations[a, b] for a, b in combinations(best, 2)]
     log.info(
-        "Four factors explain %.0f%% of the variance of %d scales in %d complete rows. Picked %s, "
-        "which correlate from %.2f to %.2f.",
+        "Four factors explain %.0f%% of the variance of %s in %d complete rows. Picked %s, which "
+        "correlate from %.2f to %.2f.",
         100 * explained.sum(),
-        table.shape[1],
+        ", ".join(table.columns),
         len(table),
         ", ".join(table.columns[list(best)]),
         min(between),
@@ -178,3 +174,18 @@ def pick_scales(ratings: Table) -> pd.DataFrame:
         "variance": explained,
     }
     return pd.DataFrame(picked, index=pd.RangeIndex(1, _FACTORS + 1, name="factor"))
+
+
+def _rated(grid: Grid) -> list[str]:
+    """The ratings, without the columns that say who rated what or that describe them, like age."""
+
+    def is_key(column: str) -> bool:
+        counts = grid.cells[column].value_counts()
+        named = plain_name(column) in _RATED_THINGS or column in passed_over
+        return counts.median() > 1 and (named or counts.nunique() == 1)
+
+    measured, passed_over = measured_columns(grid)
+    for key in filter(is_key, grid.columns):
+        varies = grid.cells.groupby(grid.cells[key].to_numpy()).nunique().max() > 1
+        measured = [column for column in measured if varies[column]]
+    return [column for column in measured if plain_name(column) not in _RATED_THINGS]

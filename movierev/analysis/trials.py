@@ -9,26 +9,20 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from movierev.analysis.attributes import Sides, find_cues
 from movierev.errors import MovierevError
-from movierev.names import split_names
-from movierev.tabular.columns import is_numeric, measurements, named_like_id
+from movierev.tabular.columns import is_numeric, measurements
 from movierev.tabular.grid import Grid, plain_name
 
 SIMULATED_BY = "simulated_by"
 
 _USUAL_COLUMNS = {
-    "participant": ("participant", "participantid", "subject", "subjectid", "person", "id"),
-    "choice": ("choice", "chosen", "response"),
-    "day": ("day",),
-    "trial": ("trial",),
+    "participant": "participant participantid subject subjectid subj respondent person id",
+    "choice": "choice chosen response",
+    "day": "day",
+    "trial": "trial",
 }
-_SIDES = (("1", "2"), ("a", "b"), ("first", "second"), ("left", "right"))
-_ENDS = (
-    r"(?i)(?P<stem>.+?)(?:[ _.-]?(?P<number>\d+)|[ "
-    r"_.-](?P<word>[a-z]|first|second|left|right)|(?-i:(?<=[a-z])(?P<letter>[A-Z])))"
-)
-_OUTCOME = re.compile(r"(?i)cho(ice|se)|selected|picked|correct|target|^rt$")
-_STARTS = r"(?i)(?P<word>[a-z]|first|second|left|right)[ _.-](?P<stem>.+)"
+_PICKED_OR_NOT = ({"0", "1"}, {"false", "true"}, {"no", "yes"})
 
 log = logging.getLogger(__name__)
 
@@ -51,12 +45,12 @@ class Trials:
     Attributes:
         frame: `participant`, `day`, `trial`, `choice` (as typed) and `simulated_by`.
         differences: First option minus second, NaN where unknown.
-        sides: How the table's columns mark the two options; None where it gives differences.
+        sides: How the columns mark the two options; empty where the table gives differences.
     """
 
     frame: pd.DataFrame
     differences: pd.DataFrame
-    sides: tuple[str, str] | None
+    sides: set[Sides | None]
     columns: dict[str, str | None]
     unused: list[str]
 
@@ -77,35 +71,57 @@ def read_trials(grid: Grid, given: Columns) -> Trials:
                 else grid.known(str(column))
             )
             frame[role] = cells.map({cell: _label(cell) for cell in cells.dropna().unique()})
+    answered = frame["choice"].notna()
     for role in {"participant", "day"} & set(frame):
-        for line in frame.index[frame[role].isna()]:
+        for line in frame.index[frame[role].isna() & answered]:
             raise MovierevError(f"Line {line} has no {role} in column {named[role]}.")
     if (trial := _column(grid, "trial", None, required=False)) and is_numeric(grid, trial):
         frame["trial"] = grid.numbers(trial)
+        # A trial that is there twice would be fitted and then predicted.
+        for line in frame.index[grid.cells.duplicated() & answered]:
+            raise MovierevError(
+                f"Line {line} repeats an earlier one in every cell. Give each trial once, and a "
+                "repeated pair a trial number of its own."
+            )
+    _require_one_row_a_trial(frame[answered])
 
     taken = [column for column in named.values() if column]
-    pairs = _paired_columns(grid, taken)
-    cues = _cues(grid, pairs, given.cues, taken)
+    chosen = {_side(value) for value in frame.loc[answered, "choice"].unique()}
+    cues = find_cues(grid, given.cues, taken, chosen)
     differences = {
         name: measurements(grid, columns[0])
         - (measurements(grid, columns[1]) if columns[1:] else 0)
-        for name, columns in cues.items()
+        for name, (columns, _) in cues.items()
     }
-    sides = {pairs[name][1] for name, columns in cues.items() if columns[1:]}
+    sides = {cue.sides for cue in cues.values() if cue.columns[1:]}
     # Rounding keeps 0.3 - 0.1 equal to 0.4 - 0.2.
     table = pd.DataFrame(differences).round(10)
-    used = {
-        *taken,
-        trial,
-        SIMULATED_BY,
-        *(column for columns in cues.values() for column in columns),
-    }
+    used = {*taken, trial, SIMULATED_BY, *(name for cue in cues.values() for name in cue.columns)}
     unused = [column for column in grid.columns if column not in used]
-    return Trials(frame, table, sides.pop() if len(sides) == 1 else None, named, unused)
+    return Trials(frame, table, sides, named, unused)
+
+
+def _require_one_row_a_trial(frame: pd.DataFrame) -> None:
+    """With a row for each option, every two rows hold one that was picked and one that was not."""
+    choices = frame["choice"].map(str.casefold)
+    if len(frame) < 40 or set(choices) not in _PICKED_OR_NOT:
+        return
+    numbered = frame.groupby(list(frame.filter(["participant", "day", "trial"]))).ngroup()
+    for trials in (np.arange(len(frame)) // 2, numbered):
+        if (choices.groupby(trials).agg(["size", "nunique"]) == 2).all(axis=None):
+            raise MovierevError(
+                "It has a row for each option. Give one row a trial, with columns such as price1 "
+                "and price2; pandas' pivot and tidyr's pivot_wider do that."
+            )
+
+
+def _side(choice: str) -> str:
+    """'Option A' names the side a."""
+    return re.sub(r"^(choice|option|alt(ernative)?)[ _.-]?", "", choice.casefold())
 
 
 def chose_first(
-    choices: "pd.Series[str]", first: str | None, sides: tuple[str, str] | None
+    choices: "pd.Series[str]", first: str | None, marks: set[Sides | None]
 ) -> "pd.Series[bool]":
     """A wrong coding would invert every model that learns no directions, so none is guessed."""
     typed = choices.str.casefold()
@@ -116,9 +132,8 @@ def chose_first(
             f"The choices have {len(values)} values ({shown}), and a pair has two options. Leave a "
             "missed trial empty, or name another column with --choice."
         )
-    endings = {
-        value: re.sub(r"^(choice|option|alt(ernative)?)[ _.-]?", "", value) for value in values
-    }
+    endings = {value: _side(value) for value in values}
+    sides = next(iter(marks)) if len(marks) == 1 else None
     if first is not None:
         wanted = _label(str(first)).casefold()
         if sides and endings.get(wanted) == sides[1]:
@@ -128,8 +143,8 @@ def chose_first(
         return typed == wanted
 
     for one, other in filter(None, (sides, ("first", "second"))):
-        # A lone 1 may as well be the second of 0 and 1.
-        if set(endings.values()) <= {one, other} and values != ["1"]:
+        # A lone 1 may as well be the second of 0 and 1, and with 0 it may mean "yes, the first".
+        if set(endings.values()) <= {one, other} and not set(values) <= {"0", "1"}:
             return typed.map(endings) == one
     raise MovierevError(
         f"Which of the choices ({shown}) means the first option? Say so with --first."
@@ -138,7 +153,8 @@ def chose_first(
 
 def day_numbers(days: "pd.Series[str]", participants: "pd.Series[str]") -> "pd.Series[int]":
     """1 for the study's first day, and so on. With dates, each person has their own first day."""
-    numbered = {label: re.fullmatch(r"(|\D+?)(-?\d+(?:\.\d+)?)", label) for label in days.unique()}
+    # Whole numbers only, since 29.01 comes before 01.02.
+    numbered = {label: re.fullmatch(r"(|\D+?)(-?\d+)", label) for label in days.unique()}
     if (
         all(numbered.values())
         and len({found[1].casefold() for found in numbered.values() if found}) == 1
@@ -169,7 +185,7 @@ def _label(cell: str) -> str:
 def _column(grid: Grid, role: str, given: str | None, *, required: bool) -> str | None:
     if given is not None:
         return grid.column_named(given)
-    for usual in _USUAL_COLUMNS[role]:
+    for usual in _USUAL_COLUMNS[role].split():
         if found := [column for column in grid.columns if plain_name(column) == usual]:
             return found[0]
     if required:
@@ -177,69 +193,3 @@ def _column(grid: Grid, role: str, given: str | None, *, required: bool) -> str 
             f"Name the {role} column with --{role}. There are: {', '.join(grid.columns[:30])}."
         )
     return None
-
-
-def _paired_columns(grid: Grid, taken: list[str]) -> dict[str, tuple[list[str], tuple[str, str]]]:
-    """Attributes given for both options, such as price1 and price2. x0 to x3 are no such pair."""
-    pairs = {}
-    for pattern in (_ENDS, _STARTS):
-        families: dict[str, dict[str, str]] = {}
-        spellings: dict[str, str] = {}
-        for column in grid.columns:
-            if column not in taken and (found := re.fullmatch(pattern, column)):
-                parts = found.groupdict()
-                stem, side = str(parts.pop("stem")), next(filter(None, parts.values()))
-                families.setdefault(spellings.setdefault(plain_name(stem), stem), {})[
-                    side.lower()
-                ] = column
-        for stem, members in families.items():
-            for sides in _SIDES:
-                if set(members) == set(sides):
-                    pairs[stem] = ([members[side] for side in sides], sides)
-    return pairs
-
-
-def _cues(
-    grid: Grid,
-    pairs: dict[str, tuple[list[str], tuple[str, str]]],
-    given: str | Iterable[str] | None,
-    taken: list[str],
-) -> dict[str, list[str]]:
-    """Each cue's two columns, or its one column of differences."""
-
-    def could_be_differences(columns: list[str]) -> bool:
-        return all(np.min(grid.numbers(column)) < 0 for column in columns)
-
-    attributes = {
-        stem: columns
-        for stem, (columns, _) in pairs.items()
-        if all(is_numeric(grid, column) for column in columns)
-        and not (named_like_id(stem) or _OUTCOME.search(stem))
-    }
-    if given is None:
-        # A lone x1 and x2 with negative values are as likely two columns of differences.
-        if len(attributes) > 1 or not all(map(could_be_differences, attributes.values())):
-            return attributes
-        others = ", ".join(column for column in grid.columns[:40] if column not in taken)
-        raise MovierevError(
-            "No attributes come in pairs such as price1 and price2, and not every column is a cue: "
-            f"one may give the answer away. Name the differences with --cues, from: {others}."
-        )
-    cues = {}
-    for name in split_names(given):
-        if stems := [stem for stem in pairs if plain_name(stem) == plain_name(name)]:
-            cues[stems[0]] = pairs[stems[0]][0]
-            continue
-        column = grid.column_named(name)
-        if column in taken:
-            raise MovierevError(f"{column} cannot be a cue too. Change --cues.")
-        for stem, columns in attributes.items():
-            if column in columns and not could_be_differences([column]):
-                raise MovierevError(
-                    f"{' and '.join(columns)} look like the two options' {stem}. Write {stem} in "
-                    "--cues; if they are two columns of differences, rename them."
-                )
-        cues[column] = [column]
-    if not cues:
-        raise MovierevError("--cues needs at least one cue.")
-    return cues

@@ -61,7 +61,7 @@ def choices(
     choice: Annotated[str | None, option("The column of choices.", "COLUMN")] = None,
     cues: Annotated[
         str | None,
-        option("Attributes (price for price1 and price2), or columns of differences.", "NAMES"),
+        option("Attributes (price, or price1:price2), or columns of differences.", "NAMES"),
     ] = None,
     first: Annotated[str | None, option("The choice that means the first option.", "VALUE")] = None,
     day: Annotated[str | None, option("The column of days.", "COLUMN")] = None,

@@ -47,12 +47,13 @@ class ChoiceClassifier(ClassifierMixin, BaseEstimator):
         """Learn from cue differences and who won."""
         differences, labels = validate_data(self, X, y, dtype=np.float64, order="C")
         self.classes_ = _two_choices(labels)
-        settings = self.get_params()
-        del settings["random_state"]
-        self.learned_ = MODELS[self.model_name].fit(
-            as_differences(differences), labels == self.classes_[-1], self._rng("fit"), **settings
-        )
+        cases = as_differences(differences), labels == self.classes_[-1]
+        self.learned_ = MODELS[self.model_name].fit(*cases, self._rng("fit"), **self.settings())
         return self
+
+    def settings(self) -> dict[str, Any]:
+        """The parameters of the model itself: all but `random_state`."""
+        return {name: value for name, value in self.get_params().items() if name != "random_state"}
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """The model's probability of each of `classes_`."""

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import logging
 import pickle
 import pkgutil
 import sys
@@ -33,6 +34,9 @@ FINGERPRINT = f" scikit-learn {version('scikit-learn')}"
 _VERSIONED = {"builtins", "copyreg", "numpy", "scipy", "sklearn"}
 # A Gaussian process holds test pairs times training pairs while it predicts.
 _PAIRS_AT_ONCE = 2000
+_WARNED: set[tuple[str, int]] = set()
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -76,9 +80,14 @@ def fit_classifier(
         if name.endswith("random_state") and value is None
     ]
     estimator.set_params(**{name: int(rng.integers(2**31)) for name in unseeded})
-    # Thousands of fits would each repeat the warning.
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+    # Thousands of fits would each repeat their warnings.
+    with warnings.catch_warnings(record=True) as raised:
+        warnings.simplefilter("ignore", ConvergenceWarning)
         estimator.fit(differences.copy(), first_wins.astype(int))
+    for warning in raised:
+        if (place := (warning.filename, warning.lineno)) not in _WARNED:
+            _WARNED.add(place)
+            log.warning("%s: %s", type(estimator).__name__, warning.message)
     return Classifier(estimator)
 
 
@@ -162,15 +171,18 @@ def imported(path: str) -> Any:
         ) from error
 
 
-def as_model(name: str, classifier: Any) -> Model:
-    """A classifier, or a class or function that makes one without arguments, as a model."""
+def unfitted(name: str, classifier: Any) -> Any:
+    """A copy of a classifier, or what a class or function makes without arguments."""
     from sklearn.base import clone
 
     try:
         makes_one = isinstance(classifier, type) or not hasattr(classifier, "fit")
-        template = clone(classifier() if makes_one else classifier)
+        return clone(classifier() if makes_one else classifier)
     except Exception as error:
         raise MovierevError(f"{name} is not a scikit-learn classifier: {error}") from error
+
+
+def as_model(name: str, template: Any) -> Model:
     return Model(name, partial(fit_classifier, template), fingerprint=_fingerprint(template))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from movierev.errors import MovierevError, unknown_name
@@ -84,12 +85,24 @@ def _models_in(entry: Any) -> list[Model]:
     if isinstance(entry, Model):
         return [entry]
     if isinstance(entry, Mapping):
-        return [stock.as_model(str(name), classifier) for name, classifier in entry.items()]
+        return [_from_classifier(str(name), classifier) for name, classifier in entry.items()]
     if hasattr(entry, "fit"):
-        return [stock.as_model(getattr(entry, "__name__", type(entry).__name__), entry)]
+        return [_from_classifier(getattr(entry, "__name__", type(entry).__name__), entry)]
     if isinstance(entry, str) and ("." in entry or ":" in entry):
-        return [stock.as_model(entry, stock.imported(entry))]
+        return [_from_classifier(entry, stock.imported(entry))]
     return [MODELS[name] for name in PAPER_MODELS] if entry == "paper" else [_look_up(entry)]
+
+
+def _from_classifier(name: str, classifier: Any) -> Model:
+    from movierev.models.estimators import CLASSIFIERS
+
+    template = stock.unfitted(name, classifier)
+    if type(template) not in CLASSIFIERS.values():
+        return stock.as_model(name, template)
+    # One of ours with other settings is still its array code, so that a guess still counts half.
+    model, settings = MODELS[template.model_name], template.settings()
+    fingerprint = f"{model.fingerprint} {model.name} {settings}"
+    return replace(model, name=name, fit=partial(model.fit, **settings), fingerprint=fingerprint)
 
 
 def get_model(name: str, **params: Any) -> "ChoiceClassifier":

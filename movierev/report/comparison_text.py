@@ -6,7 +6,7 @@ import pandas as pd
 
 from movierev.analysis.comparison import Comparison
 from movierev.report.page import Page, Section, Table
-from movierev.report.text import aligned, labelled, listed, paragraph
+from movierev.report.text import aligned, labelled, listed, number, paragraph
 from movierev.report.tradeoff_text import model_rows, tradeoff_json
 from movierev.report.wording import association_and_verdict, leader
 
@@ -39,7 +39,9 @@ def as_text(result: Comparison) -> str:
         _confusion(result),
     ]
     if len(curves := result.learning_curves) > 1:
-        by_size = curves.T.map("{:.1%}".format).rename(columns="{:,}".format)
+        by_size = curves.T.map(lambda share: number(share, ".1%", "failed")).rename(
+            columns="{:,}".format
+        )
         tables.append(by_size.rename_axis("With training pairs").reset_index())
     parts = [aligned(list(table.columns), table.to_numpy().tolist(), left=1) for table in tables]
     return "\n\n".join([labelled(_facts(result)), *parts, paragraph(finding(result))])
@@ -125,8 +127,8 @@ def _facts(result: Comparison) -> list[tuple[str, str]]:
         ),
         (
             "Left out",
-            f"{counts['tied_pairs']:,} tied pairs, and {counts['items_without_criterion']:,} items "
-            "without a criterion.",
+            f"{counts['tied_pairs']:,} tied pairs, {counts['repeated_rows']:,} repeated rows and "
+            f"{counts['items_without_criterion']:,} items without a criterion.",
         ),
         (
             "Missing",

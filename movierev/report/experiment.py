@@ -15,6 +15,8 @@ def write_stimuli(stimuli: pd.DataFrame, path: str | os.PathLike[str]) -> None:
     """Write what `design` gave as CSV. A file that may have been filled in is never replaced."""
     content, target = _csv(stimuli).encode(), Path(path)
     require_place(target, "--out")
+    if target.suffix.lower() not in (".csv", ".txt", ""):
+        raise MovierevError(f"--out writes CSV. Name the file {target.with_suffix('.csv')}.")
     if target.exists() and target.read_bytes() != content:
         raise MovierevError(f"{path} exists and may hold choices. Name another file, or delete it.")
     write_file(target, content)

@@ -18,8 +18,10 @@ from movierev.tabular.grid import Grid, read_grid
 Table = str | os.PathLike[str] | pd.DataFrame
 
 _YES_NO = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
+_INITIALS = ({"y": 1.0, "n": 0.0}, {"t": 1.0, "f": 0.0})
 _ID_NAME = re.compile(
-    r"(.* )?(id|no|nr|number|index|key|code|rank|row|zip)|(unnamed|id) .*|participant|subject|trial"
+    r"(.* )?(id|no|nr|number|key|code|rank|row|zip)|(unnamed|id) .*"
+    r"|(row )?index|participant|subject|trial"
 )
 
 
@@ -38,6 +40,8 @@ class Source:
 
 def read_table(table: Table) -> Source:
     """Read a file or a DataFrame. A row with too many cells is refused, since none may be lost."""
+    if not isinstance(table, str | os.PathLike | pd.DataFrame):
+        raise MovierevError(f"Expected a file's path or a DataFrame, not {type(table).__name__}.")
     is_frame = isinstance(table, pd.DataFrame)
     try:
         if isinstance(table, pd.DataFrame):
@@ -73,16 +77,18 @@ def is_numeric(grid: Grid, column: str) -> bool:
     return bool(len(values)) and values.notna().mean() > 0.5
 
 
-def named_like_id(name: str) -> bool:
+def is_named_id(name: str, values: "pd.Series[float]") -> bool:
+    """Named like an id, and whole numbers: a sales rank of 7.5 is a rating."""
     words = re.sub(r"[\W_]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
-    return bool(_ID_NAME.fullmatch(words.strip().lower()))
+    return bool(_ID_NAME.fullmatch(words.strip().lower()) and (values.dropna() % 1 == 0).all())
 
 
 def looks_like_id(grid: Grid, column: str) -> bool:
     """By its name, or because it counts the rows in even steps."""
-    steps = np.diff(_known_values(grid, column).to_numpy())
+    values = _known_values(grid, column)
+    steps = np.diff(values.to_numpy())
     counts_rows = len(steps) >= 7 and steps[0] >= 1 and bool((steps == steps[0]).all())
-    return counts_rows or named_like_id(column)
+    return counts_rows or is_named_id(column, values)
 
 
 def measured_columns(grid: Grid, but: Iterable[str] = ()) -> tuple[list[str], dict[str, str]]:
@@ -102,5 +108,8 @@ def measured_columns(grid: Grid, but: Iterable[str] = ()) -> tuple[list[str], di
 
 def _known_values(grid: Grid, column: str) -> "pd.Series[float]":
     cells = grid.known(column)
-    answers = cells.map({cell: _YES_NO.get(cell.lower(), np.nan) for cell in cells.unique()})
+    typed = {cell: cell.lower() for cell in cells.unique()}
+    # Beside M, an F is no "false".
+    words = next((pair for pair in _INITIALS if set(typed.values()) == set(pair)), _YES_NO)
+    answers = cells.map({cell: words.get(word, np.nan) for cell, word in typed.items()})
     return grid.numbers(column, units=True).fillna(answers.astype(float))

@@ -43,8 +43,9 @@ class Grid:
     def columns(self) -> list[str]:
         return list(self.cells.columns)
 
-    def column_named(self, name: str) -> str:
+    def column_named(self, name: object) -> str:
         """The column that a user means, whatever its case and spacing."""
+        name = str(name)
         if name in self.columns:
             return name
         alike = [column for column in self.columns if plain_name(column) == plain_name(name)]
@@ -95,6 +96,10 @@ def read_grid(content: bytes, *, header_first: bool = False) -> Grid:
 
     header_line = next(iter(rows)) if header_first or sheet.header_first else _header_line(rows)
     header = rows[header_line]
+    # R's write.table gives its row names no heading. Among commas, a stray one is as likely.
+    lengths = {len(row) for line, row in rows.items() if line > header_line and row[-1]}
+    if sheet.delimiter == "\t" and lengths == {len(header) + 1}:
+        header = ["", *header]
     width = max(index for index, name in enumerate(header) if name) + 1
     require_at_most(width, limits.TABLE_COLUMNS, "columns")
     require_at_most(width * len(rows), limits.TABLE_CELLS, "cells")

@@ -1,9 +1,11 @@
 import json
+import warnings
 
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.linear_model import RidgeClassifier
+from sklearn.neighbors import KNeighborsClassifier
 
 import movierev
 from movierev import MovierevError
@@ -53,6 +55,7 @@ def test_a_case_worked_on_paper(tmp_path):
     assert result.counts == {
         "items": 5,
         "items_without_criterion": 1,
+        "repeated_rows": 0,
         "pairs": 9,
         "tied_pairs": 1,
         "pairs_sampled": 9,
@@ -110,7 +113,9 @@ def test_intervals_cover_the_true_accuracy():
         cues, criterion = table[["a"]].to_numpy(), table["size"].to_numpy()
         splits = enumerate(comparison._splits(criterion, 2, 10, seed))
         cells = [
-            comparison._split_confusion(bench.models, cues, criterion, split, 1000, 1000, seed, n)
+            comparison._split_confusion(bench.models, cues, criterion, split, 1000, 1000, seed, n)[
+                0
+            ]
             for n, split in splits
         ]
         interval = comparison._scores(bench.models, np.array(cells), 2, seed).intervals()
@@ -166,3 +171,67 @@ def test_bad_input_names_its_cause_and_changes_nothing(tmp_path, home, text, set
     with pytest.raises(MovierevError, match=cause):
         movierev.compare(tmp_path / "items.csv", **{"criterion": "size"} | settings)
     assert list(home.iterdir()) == []
+
+
+def cues_of(table):
+    result = movierev.compare(table, "size", in_sample=True, models="tallying", ranks="none")
+    return result.settings["cues"]
+
+
+def test_indices_and_initials_are_cues():
+    table = items(12).rename(columns={"a": "Sales rank"})
+    table["Gini index"] = (40 + 9 * table.pop("b")).round()
+    table = table.assign(port=list("YNn") * 4, old=list("TF") * 6, sex=list("FFM") * 4)
+    assert cues_of(table) == ["Sales rank", "c", "Gini index", "port", "old"]
+
+
+def test_row_names_as_r_writes_them(tmp_path):
+    table = items(12).set_axis(list("abcdefghijkl"))
+    table.to_csv(tmp_path / "r.tsv", sep="\t", index_label=False)
+    assert cues_of(tmp_path / "r.tsv") == ["a", "b", "c"]
+
+
+def test_a_repeated_item_counts_once_but_equal_profiles_are_kept():
+    def run(table):
+        return movierev.compare(table, "size", models="nearest_neighbour", ranks="none", repeats=2)
+
+    once, thrice = run(items(30)), run(pd.concat([items(30)] * 3))
+    assert thrice.accuracy.equals(once.accuracy)
+    assert thrice.counts["repeated_rows"] == 60
+    assert run((items(90) > 0).astype(int)).counts["items"] == 90
+
+
+def test_our_own_classifier_is_scored_as_its_model():
+    models = ["minimalist", {"mine": movierev.get_model("minimalist")}]
+    result = movierev.compare(
+        items(15).round(), "size", in_sample=True, models=models, ranks="none"
+    )
+    assert result.accuracy["accuracy"].nunique() == 1
+    assert result.learned["mine"].equals(result.learned["minimalist"])
+
+
+def test_a_model_that_needs_more_pairs_leaves_a_gap_in_its_curve_only(caplog, tmp_path):
+    model = KNeighborsClassifier(15)
+    result = movierev.compare(items(30), "size", models=model, ranks="none", repeats=2)
+    assert result.learning_curves.iloc[:, 0].isna().tolist() == [True, False, False, False]
+    assert "With 10 training pairs: The model KNeighborsClassifier failed" in caplog.text
+    assert "learning_curves" in movierev.write_page(result, tmp_path / "page.html").figures
+    with pytest.raises(MovierevError, match="KNeighborsClassifier failed"):
+        movierev.compare(items(10), "size", models=model, ranks="none")
+
+
+def test_a_classifiers_warning_is_shown_once(caplog):
+    class Noisy(RidgeClassifier):
+        def fit(self, X, y):
+            warnings.warn("mind the gap", stacklevel=1)
+            return super().fit(X, y)
+
+    movierev.compare(items(12), "size", models=Noisy(), ranks="none", repeats=2, jobs=1)
+    assert caplog.text.count("mind the gap") == 1
+
+
+def test_tables_from_python():
+    numbered = pd.DataFrame(items(12).to_numpy())
+    assert movierev.compare(numbered, 3, models="tallying", ranks="none").counts["items"] == 12
+    with pytest.raises(MovierevError, match="DataFrame, not ndarray"):
+        movierev.compare(numbered.to_numpy(), 3)

@@ -233,3 +233,90 @@ def test_named_columns_are_differences_or_else_refused(simulated):
     )
     with pytest.raises(MovierevError, match="Write Design in --cues"):
         movierev.choices(simulated, cues="Design_A,Design_B", **QUICK)
+
+
+def renamed(table, pattern, marks):
+    return table.rename(
+        columns={
+            f"{scale}_{side}": pattern.format(scale=scale.split()[0], mark=mark)
+            for scale in SCALES
+            for side, mark in zip("AB", marks, strict=True)
+        }
+    )
+
+
+@pytest.mark.parametrize(
+    ("pattern", "marks"),
+    [
+        ("{scale}_{mark}", "LR"),
+        ("{scale}_{mark}", "01"),
+        ("{scale}{mark}", "ab"),
+        ("{scale}{mark}", ("Left", "Right")),
+        ("{mark}{scale}", ("left", "right")),
+        ("opt{mark}_{scale}", "12"),
+        ("option{mark}_{scale}", "AB"),
+        ("{scale} ({mark})", "AB"),
+    ],
+)
+def test_the_options_columns_are_paired_however_they_are_marked(simulated, pattern, marks):
+    few = simulated[:300]
+    result = movierev.choices(renamed(few, pattern, marks), first="A", **QUICK)
+    assert result.settings["cues"] == [scale.split()[0] for scale in SCALES]
+    assert result.scores.equals(movierev.choices(few, **QUICK).scores)
+
+
+def test_any_two_columns_can_be_named_as_a_pair(simulated, caplog):
+    table = renamed(simulated[:300], "{scale}_{mark}", ("now", "later"))
+    with pytest.raises(MovierevError, match="FIRST:SECOND"):
+        movierev.choices(table, **QUICK)
+    named = movierev.choices(table, cues="Design_now:Design_later", first="A", **QUICK)
+    assert named.scores.equals(movierev.choices(simulated[:300], cues="Design", **QUICK).scores)
+    movierev.choices(table, cues="Design_now,Design_later", first="A", **QUICK)
+    assert "never negative" in caplog.text
+
+
+def test_numbered_attributes_of_lettered_options_are_paired_by_the_choices():
+    table = movierev.design(2, scales="p1,p2", simulate="tallying")
+    assert movierev.choices(table, **QUICK).settings["cues"] == ["p1", "p2"]
+    with pytest.raises(MovierevError, match="could be p1_A and p1_B or p1_A and p2_A"):
+        movierev.choices(table.replace({"A": "f", "B": "j"}), first="f", **QUICK)
+
+
+def test_every_scale_that_design_writes_is_a_cue():
+    scales = ["Glycemic index", "Sales rank", "Choice of flavours", "Vitamin A"]
+    table = movierev.design(2, scales=scales, simulate="tallying")
+    assert movierev.choices(table, **QUICK).settings["cues"] == scales
+
+
+@pytest.mark.parametrize("order", [["alt"], ["participant", "trial"]])
+def test_a_row_for_each_option_is_refused(simulated, order):
+    long = pd.wide_to_long(
+        simulated[:300], list(SCALES), ["participant", "trial"], "alt", "_", "[AB]"
+    ).reset_index()
+    long = long.assign(choice=(long["choice"] == long["alt"]).astype(int)).sort_values(order)
+    with pytest.raises(MovierevError, match="a row for each option"):
+        movierev.choices(long, cues=SCALES, first="1", **QUICK)
+
+
+def test_a_trial_twice_in_one_file_is_refused_and_an_instruction_row_is_not(simulated):
+    with pytest.raises(MovierevError, match="Line 302 repeats"):
+        movierev.choices(pd.concat([simulated[:300]] * 2), **QUICK)
+    instructed = pd.concat([pd.DataFrame({"participant": [1, 1]}), simulated[:300]])
+    assert movierev.choices(instructed.assign(screen="text"), **QUICK).facts["trials"] == 300
+
+
+def test_days_with_a_dot_are_not_sorted_as_decimals(simulated):
+    days = dict(enumerate(["29.01", "30.01", "31.01", "01.02", "02.02", "03.02"], start=1))
+    with pytest.raises(MovierevError, match="in order"):
+        movierev.choices(simulated.assign(day=simulated["day"].map(days)), **QUICK)
+
+
+def test_a_pilot_analyses_ratings_only(caplog):
+    rng = np.random.default_rng(0)
+    ratings = pd.DataFrame(rng.normal(size=(240, 4)).repeat(2, 1) + rng.normal(size=(240, 8)) / 2)
+    ratings = ratings.set_axis(list("abcdefgh"), axis=1)
+    who, what = np.divmod(np.arange(240), 12)
+    described = ratings.assign(judge=who, chocolate=what, age=rng.integers(18, 60, 20)[who])
+    expected = movierev.pick_scales(ratings)
+    assert movierev.pick_scales(described).equals(expected)
+    assert movierev.pick_scales(ratings.assign(rt=rng.random(240)), list(ratings)).equals(expected)

@@ -1,0 +1,165 @@
+"""Which columns of a table of choices describe the options: in pairs, or as differences."""
+
+import logging
+import re
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from movierev.errors import MovierevError
+from movierev.names import split_names
+from movierev.tabular.columns import is_named_id, is_numeric
+from movierev.tabular.grid import Grid, plain_name
+
+Sides = tuple[str, str]
+
+# How two options are marked, and the marks that would show a longer series such as x0 to x3.
+_SIDES: dict[Sides, Sequence[str]] = {
+    ("a", "b"): ("c",),
+    ("1", "2"): ("0", "3"),
+    ("0", "1"): ("2",),
+    ("l", "r"): (),
+    ("left", "right"): ("middle", "centre", "center"),
+    ("first", "second"): ("third",),
+}
+_OPTION = r"(?i:(?:opt(?:ion)?|alt(?:ernative)?)[ _.-]?)?"
+_OUTCOME = re.compile(r"(?i)cho(ice|se)|selected|picked|correct|target")
+_HOW_TO_PAIR = "pairs of columns as FIRST:SECOND"
+
+log = logging.getLogger(__name__)
+
+
+class Cue(NamedTuple):
+    """The first option's column and the second's, or one column of differences."""
+
+    columns: tuple[str, ...]
+    sides: Sides | None = None
+
+
+def find_cues(
+    grid: Grid, given: str | Iterable[str] | None, taken: list[str], chosen: Collection[str]
+) -> dict[str, Cue]:
+    """The cues by name. `chosen` are the marks that the choices hold, such as a and b."""
+    columns = [column for column in grid.columns if column not in taken]
+    pairs, rivals = _pairs(columns, chosen)
+    attributes = {stem: cue for stem, cue in pairs.items() if _describes(grid, stem, cue)}
+    if given is not None:
+        return _named(grid, split_names(given), taken, pairs, attributes)
+    if rivals:
+        raise MovierevError(
+            f"The options could be {' or '.join(' and '.join(cue.columns) for cue in rivals)}. "
+            f"Name the {_HOW_TO_PAIR} with --cues."
+        )
+    # A lone x1 and x2 with negative values are as likely two columns of differences.
+    if len(attributes) > 1 or not all(_may_be_differences(grid, c) for c in attributes.values()):
+        return attributes
+    raise MovierevError(
+        "No attributes come in pairs such as price1 and price2, and not every column is a cue: one "
+        f"may give the answer away. With --cues, name {_HOW_TO_PAIR}, or columns of first minus "
+        f"second. There are: {', '.join(columns[:40])}."
+    )
+
+
+def _pairs(columns: list[str], chosen: Collection[str]) -> tuple[dict[str, Cue], list[Cue]]:
+    """Attributes given for both options, and two readings of one column if nothing decides."""
+
+    def merit(sides: Sides) -> tuple[bool, int]:
+        return set(chosen) == set(sides) and not sides[0].isdigit(), len(readings[sides])
+
+    readings = {sides: _pairs_marked(columns, sides) for sides in _SIDES}
+    pairs, owners = dict[str, Cue](), dict[str, Cue]()
+    rivals: list[Cue] = []
+    for sides in sorted(readings, key=merit, reverse=True):
+        for stem, cue in readings[sides].items():
+            earlier = next((owners[column] for column in cue.columns if column in owners), None)
+            if earlier is None:
+                pairs.setdefault(stem, cue)
+                owners |= dict.fromkeys(cue.columns, cue)
+            elif earlier.sides and merit(earlier.sides) == merit(sides):
+                rivals = rivals or [earlier, cue]
+    return pairs, rivals
+
+
+def _pairs_marked(columns: list[str], sides: Sides) -> dict[str, Cue]:
+    """Columns whose names differ only in the mark, wherever in the name it stands."""
+    by_name = {plain_name(column): column for column in columns}
+    pairs = {}
+    for column in columns:
+        for found in re.finditer(_OPTION + f"({_mark(sides[0])})", column):
+            before, after = column[: found.start(1)], column[found.end() :]
+            twin, *series = (
+                by_name.get(plain_name(before + mark + after))
+                for mark in (sides[1], *_SIDES[sides])
+            )
+            stem = f"{column[: found.start()].rstrip(' _.-([')} {after.lstrip(' _.-)]')}".strip()
+            if twin and not any(series) and re.search(r"[^\W\d_]", stem):
+                pairs[stem] = Cue((column, twin), sides)
+    return pairs
+
+
+def _mark(side: str) -> str:
+    if side.isdigit():
+        return rf"(?<!\d){side}(?!\d)"
+    if len(side) > 1:
+        return f"(?i:{side})"
+    # A letter must stand apart, or late and rate would be a pair. Ha and Hb are plain enough.
+    apart = rf"(?:(?<![A-Za-z]){side}|(?<![A-Z]){side.upper()})(?![a-z])"
+    return rf"{apart}|(?i:a)$" if side == "a" else apart
+
+
+def _describes(grid: Grid, stem: str, cue: Cue) -> bool:
+    """Not text, an id, or a record of the answer."""
+    if not all(is_numeric(grid, column) for column in cue.columns):
+        return False
+    values = grid.numbers(cue.columns[0])
+    is_outcome = plain_name(stem) == "rt" or (_OUTCOME.search(stem) and values.nunique() <= 2)
+    return not (is_outcome or is_named_id(stem, values))
+
+
+def _may_be_differences(grid: Grid, cue: Cue) -> bool:
+    numbered = cue.sides is None or cue.sides[0].isdigit()
+    return numbered and all(np.min(grid.numbers(column)) < 0 for column in cue.columns)
+
+
+def _named(
+    grid: Grid,
+    names: Sequence[str],
+    taken: list[str],
+    pairs: dict[str, Cue],
+    attributes: dict[str, Cue],
+) -> dict[str, Cue]:
+    stems = {plain_name(stem): stem for stem in pairs}
+    cues = {}
+    for name in names:
+        if name not in grid.columns and name.count(":") == 1:
+            both = tuple(grid.column_named(column.strip()) for column in name.split(":"))
+            cues[":".join(both)] = next((c for c in pairs.values() if c.columns == both), Cue(both))
+        elif stem := stems.get(plain_name(name)):
+            cues[stem] = pairs[stem]
+        else:
+            column = grid.column_named(name)
+            _require_no_half(grid, column, attributes)
+            cues[column] = Cue((column,))
+    if not cues:
+        raise MovierevError("--cues needs at least one cue.")
+    for column in (column for cue in cues.values() for column in cue.columns if column in taken):
+        raise MovierevError(f"{column} cannot be a cue too. Change --cues.")
+    lone = [name for name, cue in cues.items() if len(cue.columns) == 1]
+    if lone and not any(_may_be_differences(grid, cues[name]) for name in lone):
+        log.warning(
+            "%s: read as first minus second, yet never negative. If a column describes one option, "
+            "name %s.",
+            ", ".join(lone),
+            _HOW_TO_PAIR,
+        )
+    return cues
+
+
+def _require_no_half(grid: Grid, column: str, attributes: dict[str, Cue]) -> None:
+    for stem, cue in attributes.items():
+        if column in cue.columns and not _may_be_differences(grid, Cue((column,), cue.sides)):
+            raise MovierevError(
+                f"{' and '.join(cue.columns)} look like the two options' {stem}. Write {stem} in "
+                "--cues; if they are two columns of differences, rename them."
+            )
