@@ -11,7 +11,7 @@ import pandas as pd
 from movierev.errors import MovierevError
 from movierev.loading.haul import Haul, Request
 from movierev.sources.catalog import LIVE_SOURCES
-from movierev.sources.live.archive import Pass
+from movierev.sources.live.archive import Pass, archived_folders
 from movierev.sources.live.client import Client
 from movierev.sources.live.job import Job
 from movierev.sources.records import Film
@@ -29,8 +29,12 @@ def collect(sources: Sequence[str], request: Request, warehouse: Warehouse, haul
     years = request.years or PAPER_YEARS
     films = _KnownFilms(years, request, warehouse, haul)
     wanted = set(sources)
-    if "wikipedia" in wanted and not films.listed_by_imdb():
-        wanted.add("imdb")
+    if "wikipedia" in wanted and (pool := films.smallest_pool()) < request.candidates:
+        # Downloaded files can be read again for more; a user's own copy is not at hand.
+        if not pool or (archived_folders(warehouse.home, "imdb") and not request.refresh):
+            wanted.add("imdb")
+        elif "imdb" not in wanted:
+            log.warning("A year has only %d films from IMDb. Add imdb to --source for more.", pool)
     for name in (name for name in LIVE_SOURCES if name in wanted):
         found_before = len(haul.documents)
         with haul.attempt(name):
@@ -78,9 +82,11 @@ class _KnownFilms:
             pages, top = data.facebook_pages(), self._named(self._top(data, self._films(data)))
         return {film: pages[film.imdb_id] for film in top if film.imdb_id in pages}
 
-    def listed_by_imdb(self) -> bool:
+    def smallest_pool(self) -> int:
+        """The fewest films that IMDb's files have given for one of the years."""
         with self._data() as data:
-            return data.years_from("imdb") >= set(self.years)
+            listed = data.listed_by("imdb")
+        return min(listed.get(year, 0) for year in self.years)
 
     @contextmanager
     def _data(self) -> Iterator[FilmData]:

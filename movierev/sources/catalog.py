@@ -1,6 +1,7 @@
 """Every source, with its terms, in the order that decides between their values."""
 
 from dataclasses import dataclass
+from datetime import date
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,8 @@ class Source:
     """Its terms forbid passing the data on."""
     keep_days: int | None = None
     """How long its terms allow the data to be stored."""
+    made_by: date | None = None
+    """For a fixed table whose rows have no date: a day by which it existed."""
 
 
 @dataclass(frozen=True)
@@ -56,12 +59,14 @@ _IN_ORDER_OF_PRECEDENCE = (
         "FiveThirtyEight's bechdel table (2014), from the R package fivethirtyeight 0.6.2",
         "https://github.com/rudeboybert/fivethirtyeight",
         "MIT, copyright 2014 ESPN Internet Ventures",
+        made_by=date(2014, 4, 1),  # the day of its article
     ),
     Source(
         "vega",
         "movies.json (2010), from vega-datasets 3.3.1",
         "https://github.com/vega/vega-datasets",
         "The package is BSD-3-Clause; it states no licence for this file",
+        made_by=date(2014, 4, 1),  # it is older, but names no day
     ),
     Source(
         "omdb",

@@ -9,20 +9,20 @@ import pandas as pd
 from duckdb import DuckDBPyConnection
 
 from movierev.schema import variables
+from movierev.sources.catalog import SOURCES
 from movierev.store.batch import Batch
 from movierev.store.derive import derive
 from movierev.store.frames import append, read_table
 from movierev.store.warehouse import Warehouse, scratch_warehouse
 
 # Later records still say which film is which, and a mistaken import stays withdrawn.
-_FORGET_LATER = (
-    """
-    UPDATE records SET variable = 'title', value = NULL FROM arrivals
-    WHERE (arrivals.collection, arrivals.raw_sha256) = (records.collection, records.raw_sha256)
-        AND value IS NOT NULL AND coalesce(observed_at, ingested_at) > $time
-    """,
-    "DELETE FROM decisions WHERE kind = 'correct' AND decided_at > $time",
-)
+_FORGET_LATER = """
+UPDATE records SET variable = 'title', value = NULL FROM arrivals
+WHERE (arrivals.collection, arrivals.raw_sha256) = (records.collection, records.raw_sha256)
+    AND value IS NOT NULL AND coalesce(observed_at, ingested_at) > $time
+    AND NOT list_contains($made_earlier, source)
+"""
+_FORGET_LATER_CORRECTIONS = "DELETE FROM decisions WHERE kind = 'correct' AND decided_at > ?"
 
 
 class FilmData:
@@ -60,9 +60,12 @@ class FilmData:
         """The gross that ranks each year: the US one, unless the biggest films mostly lack it."""
         return dict(self._connection.execute("FROM ranking_gross(?)", [top]).fetchall())
 
-    def years_from(self, source: str) -> set[int]:
-        query = "SELECT DISTINCT year FROM current_records WHERE source = ?"
-        return {year for (year,) in self._connection.execute(query, [source]).fetchall()}
+    def listed_by(self, source: str) -> dict[int, int]:
+        """How many films of each year a source has."""
+        query = """
+            SELECT year, count(DISTINCT imdb_id) FROM current_records WHERE source = ? GROUP BY year
+        """
+        return dict(self._connection.execute(query, [source]).fetchall())
 
     def facebook_pages(self) -> dict[str, str]:
         query = """
@@ -108,7 +111,8 @@ def film_data(
         if also is not None:
             also.insert(scratch)
         if as_of is not None:
-            for statement in _FORGET_LATER:
-                scratch.execute(statement, {"time": as_of})
+            earlier = [s.name for s in SOURCES.values() if s.made_by and s.made_by <= as_of.date()]
+            scratch.execute(_FORGET_LATER, {"time": as_of, "made_earlier": earlier})
+            scratch.execute(_FORGET_LATER_CORRECTIONS, [as_of])
         derive(scratch)
         yield FilmData(scratch)

@@ -20,7 +20,7 @@ from urllib3.util import Retry
 from movierev import limits
 from movierev.errors import MovierevError
 from movierev.sources.live.archive import Pass, Reply
-from movierev.sources.pages import BLOCKED_ADVICE, is_challenge
+from movierev.sources.pages import is_challenge
 
 Parsed = TypeVar("Parsed")
 
@@ -245,7 +245,8 @@ def _require_welcome(service: Service, response: requests.Response, start: bytes
     if challenged or status in (202, 405) or (is_html and is_challenge(start)):
         raise RefusedError(
             f"{service.host} answered {status} with a bot challenge, which movierev does not work "
-            f"around. {BLOCKED_ADVICE}"
+            f"around. {service.advice} Other routes are saved pages, tables, and the other "
+            "--source names in `movierev ingest --help`."
         )
     if status in (408, 429) or status >= 500:
         try:

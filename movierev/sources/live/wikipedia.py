@@ -37,10 +37,33 @@ def collect(job: Job) -> None:
         articles |= {film.imdb_id: article for film, article in found.items()}
     if not articles:
         raise MovierevError(f"Wikidata leads to no article for any of {len(candidates)} films.")
+    log.info(
+        "Of %d candidates, %d have an article, and %d a budget or gross in it.",
+        len(candidates),
+        len(articles),
+        _yielded(job, ("budget", "gross"), len(articles), "budget or gross"),
+    )
     # Counts cost a request a film, so they wait until the grosses have shown which films matter.
     top = [film for film in job.films.top() if film.imdb_id in articles]
     job.each("Counting page views", top, lambda film: _views(job, film, articles[film.imdb_id]))
+    _yielded(job, ("wikipedia_views",), len(top), "page views")
     job.each("Counting search results", top, partial(_hits, job))
+
+
+def _yielded(job: Job, variables: tuple[str, ...], asked: int, what: str) -> int:
+    """How many films got such a value. Any one may lack it, but not all of many."""
+    films = {
+        record.film
+        for document in job.documents
+        if document.source == "wikipedia"
+        for record in document.records
+        if record.variable.startswith(variables) and not record.problem
+    }
+    if asked >= 10 and not films:
+        job.failures.append(
+            f"wikipedia: none of {asked} articles gave its {what}. The format may have changed."
+        )
+    return len(films)
 
 
 def _infoboxes(job: Job, articles: Mapping[Film, str], films: Sequence[Film]) -> None:

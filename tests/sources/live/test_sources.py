@@ -1,5 +1,6 @@
 """Each source end to end, through real HTTP."""
 
+import json
 import logging
 from datetime import datetime
 
@@ -67,8 +68,9 @@ def test_passing_faults_cost_nothing_and_a_repeat_fetches_nothing(
 def test_a_block_stops_the_source_at_once_and_is_not_archived(web, collect, rows, source):
     _, address, expected = SOURCES[source]
     web.faults.append((address, web.Answer(status=202, headers={"x-amzn-waf-action": "challenge"})))
-    with pytest.raises(MovierevError, match=r"bot challenge.*--source"):
+    with pytest.raises(MovierevError, match=r"bot challenge.*--source") as refusal:
         collect(source)
+    assert f"--source {source}" not in str(refusal.value)
     assert address in web.requests[-1].address
     assert len(web.asked(address)) == 1
     collect(source)
@@ -183,3 +185,23 @@ def test_a_merged_id_makes_one_film(web, collect, rows):
     assert rows(f"SELECT imdb_id, budget_usd FROM movies WHERE title = '{film.title}'") == [
         ("tt9000009", 7_000_000)
     ]
+
+
+def test_a_wikipedia_that_yields_nothing_fails_loudly(web, collect, monkeypatch):
+    articles = web.en_wikipedia_org
+
+    def renamed(path, query):
+        text = json.dumps(articles(path, query))
+        return text.replace("| budget", "| cost").replace("| gross", "| takings").encode()
+
+    monkeypatch.setattr(web, "en_wikipedia_org", renamed)
+    monkeypatch.setattr(web, "wikimedia_org", lambda *_: web.Answer({"status": 404}, 404))
+    with pytest.raises(IncompleteIngestError, match=r"(?s)25 articles gave its budget.*page views"):
+        collect("wikipedia")
+
+
+def test_more_candidates_widen_the_pool_without_another_download(web, rows):
+    for candidates in (5, 20):
+        movierev.ingest(source="wikipedia", years=2015, candidates=candidates)
+        assert rows("SELECT count(gross_worldwide_usd) FROM movies") == [(candidates,)]
+    assert len(web.asked("title.basics")) == 1
