@@ -1,21 +1,24 @@
 """Read local files, each as what its content shows it to be."""
 
+import email
 import hashlib
 import logging
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import cast
 
 from movierev import limits
 from movierev.errors import MovierevError
 from movierev.loading.haul import Haul, Request
 from movierev.sources.imdb_datasets import DatasetFile, dataset_kind, read_datasets
 from movierev.sources.records import Document
-from movierev.store.package import DESCRIPTOR
+from movierev.store.package import DESCRIPTOR, FILES
 from movierev.store.snapshots import read_snapshot
 from movierev.tabular.files import read_limited
 
-_PAGE_SUFFIXES = (".html", ".htm")
+_ORIGINS = "origins.csv"
+_PAGE_SUFFIXES = (".html", ".htm", ".mhtml", ".mht")
 _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".parquet", ".json", ".jsonl", ".gz")
 
 log = logging.getLogger(__name__)
@@ -25,11 +28,12 @@ def read_paths(paths: Sequence[Path], request: Request, haul: Haul) -> None:
     files: list[Path] = []
     for path in paths:
         with haul.attempt(path):
-            folder = path.parent if path.name == DESCRIPTOR else path
-            if (folder / DESCRIPTOR).exists() or (folder / "origins.csv").exists():
-                haul.snapshots.append(read_snapshot(folder))
-            else:
-                files += _files_in(path) if path.is_dir() else [path]
+            snapshots = _snapshots_in(path)
+            haul.snapshots += map(read_snapshot, snapshots)
+            if path.is_dir():
+                files += _files_in(path, snapshots)
+            elif not snapshots:
+                files.append(path)
 
     kinds = {file: dataset_kind(file) if file.is_file() else None for file in files}
     for done, (file, kind) in enumerate(kinds.items()):
@@ -49,8 +53,16 @@ def read_paths(paths: Sequence[Path], request: Request, haul: Haul) -> None:
                 haul.documents += read_datasets(basics, ratings, request.years, request.candidates)
 
 
-def _files_in(folder: Path) -> list[Path]:
-    """Its saved pages and IMDb's files or, where it has neither, its tables."""
+def _snapshots_in(path: Path) -> list[Path]:
+    """A snapshot is loaded whole, since its tables alone would lose their sources and terms."""
+    if path.name == DESCRIPTOR or (path.name in FILES and (path.parent / _ORIGINS).exists()):
+        return [path.parent]
+    if (path / DESCRIPTOR).exists():
+        return [path]
+    return sorted(file.parent for file in _visible_files(path) if file.name == _ORIGINS)
+
+
+def _visible_files(folder: Path) -> list[Path]:
     found = []
     for file in sorted(folder.rglob("*")):
         parts = file.relative_to(folder).parts
@@ -58,9 +70,15 @@ def _files_in(folder: Path) -> list[Path]:
         aside = any(part.startswith((".", "~$")) or part.endswith("_files") for part in parts)
         if file.is_file() and not aside:
             found.append(file)
+    return found
+
+
+def _files_in(folder: Path, snapshots: list[Path]) -> list[Path]:
+    """Its saved pages and IMDb's files or, where it has neither, its tables."""
+    found = [file for file in _visible_files(folder) if file.parent not in snapshots]
     chosen = [file for file in found if file.suffix.lower() in _PAGE_SUFFIXES or dataset_kind(file)]
     chosen = chosen or [file for file in found if file.suffix.lower() in _TABLE_SUFFIXES]
-    if not chosen:
+    if not chosen and not snapshots:
         raise MovierevError("The folder holds no saved pages, tables or snapshot.")
     if passed_over := sorted(file.name for file in set(found) - set(chosen)):
         log.info(
@@ -88,12 +106,12 @@ def _document(file: Path, request: Request) -> Document:
     if not is_named_page and not re.match(rb"(\xef\xbb\xbf)?\s*<[!?a-zA-Z]", content):
         from movierev.sources.tables import parse_table
 
-        return parse_table(content, file.name, request.columns, request.as_of)
+        return parse_table(content, file.name, request.columns, request.as_of, request.years)
 
     from movierev.sources.pages import PARSER_VERSION, parse_page
 
     limits.require_at_most(len(content), limits.PAGE_BYTES, "bytes")
-    page = parse_page(content)
+    page = parse_page(_unwrapped(content) if file.suffix.lower().startswith(".mht") else content)
     date = page.observed_at or request.as_of
     # Pages arrive one by one, so those of one year, or failing a date one layout, count as a pass.
     collection = f"{page.source}-{date.year if date else page.layout}"
@@ -101,3 +119,12 @@ def _document(file: Path, request: Request) -> Document:
     return Document(
         page.source, collection, file.name, checksum, PARSER_VERSION, page.records, date
     )
+
+
+def _unwrapped(content: bytes) -> bytes:
+    """The page in a browser's "single file", which is a MIME message."""
+    parts = email.message_from_bytes(content).walk()
+    page = next((part for part in parts if part.get_content_type() == "text/html"), None)
+    if page is None:
+        raise MovierevError('It holds no page. Save it again as "Webpage, HTML only".')
+    return cast(bytes, page.get_payload(decode=True))

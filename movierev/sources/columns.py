@@ -14,8 +14,10 @@ IGNORE = "ignore"
 # Names without case, spacing and units. Each meaning's own name is recognised too.
 _USUAL_NAMES = {
     "imdb_id": "imdblink imdburl movieimdblink tconst const imdbtitleid imdbtconst",
-    "title": "movie film name movietitle filmtitle moviename filmname primarytitle",
-    "year": "releaseyear titleyear startyear movieyear yearreleased yr releasedate released",
+    "title": "movie film name movietitle filmtitle moviename filmname primarytitle "
+    "seriestitle releasegroup",
+    "year": "releaseyear titleyear startyear movieyear yearreleased yr releasedate released "
+    "releasedyear",
     "title_type": "",
     "currency": "budgetcurrency",
     "country": "countries",
@@ -25,10 +27,10 @@ _USUAL_NAMES = {
     "gross_domestic": "domestic domesticgross usgross grossus usagross grossusa domgross "
     "domesticboxoffice usboxoffice domestictotalgross domesticrevenue usagrossincome",
     "gross_worldwide": "worldwide worldwidegross worldgross globalgross worldwideboxoffice "
-    "worldwiderevenue",
+    "worldwiderevenue worldwidegrossincome worlwidegrossincome",
     "budget": "productionbudget cost costs productioncost",
     "imdb_score": "imdbrating averagerating",
-    "imdb_votes": "numvotes numvotedusers",
+    "imdb_votes": "numvotes numvotedusers noofvotes",
     "critic_reviews": "numcriticforreviews reviewsfromcritics",
     "facebook_likes": "fblikes moviefacebooklikes",
     "facebook_fans": "fbfans fancount",
@@ -46,12 +48,13 @@ _AMBIGUOUS = {
     for names, meanings in {
         "gross revenue boxoffice totalgross lifetimegross": ("gross_domestic", "gross_worldwide"),
         "likes": ("facebook_likes", "facebook_fans"),
-        "rating ratings score": ("imdb_score",),
+        "rating ratings score avgvote": ("imdb_score",),
         "votes votecount": ("imdb_votes",),
     }.items()
     for name in names.split()
 }
 _WORD = re.compile(r"(?:(?<![A-Za-z])[A-Z]{1,3})?[$¢-¥\u20a0-\u20bf৳฿]|[^\W_]+")
+_KINDS_OF_TITLE = ("movie", "series", "episode", "tv show", "tv series", "tvseries")
 _ALSO_CODES = ("all", "cup", "mad", "pen", "top", "try")
 _UNCLEAR_CURRENCY = re.compile(
     r"(?i)[^\W\d]*[^\w\s]|rs|kr|crores?|lakhs?|pesos?|rupees?|francs?|local"
@@ -102,7 +105,8 @@ def map_columns(grid: Grid, given: Mapping[str, str]) -> dict[str, Meaning]:
 
     questions = [
         f"{column!r} could be {' or '.join(meanings)}, or something else: add "
-        f'--column "{column}={meanings[0]}" or --column "{column}={IGNORE}".'
+        + " or ".join(f'--column "{column}={meaning}"' for meaning in (*meanings, IGNORE))
+        + "."
         for column, meanings in doubtful.items()
         if not all(meaning in candidates for meaning in meanings)
     ]
@@ -112,6 +116,11 @@ def map_columns(grid: Grid, given: Mapping[str, str]) -> dict[str, Meaning]:
         for name, found in candidates.items()
         if len(found) > 1 and name in variables()
     ]
+    if not {"imdb_id", "title"} & set(candidates):
+        questions.append(
+            f"No column names the film; found {', '.join(grid.columns[:12])}. Add --column "
+            "THEIRS=title or --column THEIRS=imdb_id. The first full row must be the header."
+        )
     if questions:
         raise MovierevError("Some columns are unclear.\n  " + "\n  ".join(questions))
 
@@ -120,17 +129,28 @@ def map_columns(grid: Grid, given: Mapping[str, str]) -> dict[str, Meaning]:
             found,
             key=lambda meaning: (
                 plain_name(meaning.column) != plain_name(name),
-                "date" in meaning.column.lower(),
+                "date" in meaning.column.lower() or plain_name(meaning.column) == "name",
             ),
         )
         for name, found in candidates.items()
     }
-    if "imdb_id" not in mapping and "title" not in mapping:
-        raise MovierevError(
-            f"No column names the film; found {', '.join(grid.columns[:12])}. Add --column "
-            "THEIRS=title or --column THEIRS=imdb_id. The first full row must be the header."
-        )
+    _require_no_units_in_caption(grid, mapping)
     return mapping
+
+
+def _require_no_units_in_caption(grid: Grid, mapping: Mapping[str, Meaning]) -> None:
+    """A title such as "In thousands of euros" does not say which columns it means."""
+    phrases = re.findall(r"(?i)(?:\bin |\()\W{0,3}(?:[^\W\d]+ ){0,2}[^\s()]+", grid.caption)
+    units = (_split_units(f"amounts {phrase}")[1] for phrase in phrases)
+    if not any(unit.scale > 1 or unit.currency not in (None, "USD") for unit in units):
+        return
+    for name, meaning in mapping.items():
+        is_amount = name in variables() and variables()[name].is_amount
+        if is_amount and meaning == Meaning(meaning.column):
+            raise MovierevError(
+                f"The title {grid.caption[:80]!r} names a unit, and the column {meaning.column!r} "
+                f"none. Put each amount's unit in its header: '{meaning.column} ($ thousands)'."
+            )
 
 
 def _meaning_named(name: str) -> str:
@@ -168,6 +188,10 @@ def _by_content(grid: Grid, column: str) -> str | None:
         return "imdb_id"
     if len(cells) and plain_name(column) == "imdb":
         return "imdb_score" if cells.str.match(r"\d\d?(\D|$)").mean() > 0.5 else "imdb_id"
+    if plain_name(column) == "type" and cells.str.lower().isin(_KINDS_OF_TITLE).any():
+        return "title_type"
+    if plain_name(column) == "release" and cells.str.contains(r"\d").mean() < 0.5:
+        return "title"
     return None
 
 

@@ -4,7 +4,7 @@ import hashlib
 import logging
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import cache
@@ -25,24 +25,35 @@ PARSER_VERSION = 1
 
 _FILM_TYPES = ("", "movie", "film", "feature", "featurefilm", "short", "video")
 _OWN_SCALE = re.compile(r"(?i)\d\s*(k|mm?|bn?|mn|mio|mrd|(thous|mil|bil|cr|lakh)\w*)\b")
+_COUNTED = re.compile(r"(?i) (results|hits|likes|fans|votes|reviews|views)\b")
 _ZERO_IS_A_COUNT = ("critic_reviews",)
 
 log = logging.getLogger(__name__)
 
 
 def parse_table(
-    content: bytes, name: str, columns: Mapping[str, str], observed_at: datetime | None = None
+    content: bytes,
+    name: str,
+    columns: Mapping[str, str],
+    observed_at: datetime | None = None,
+    years: Sequence[int] | None = None,
 ) -> Document:
-    """Read a table. `columns` maps its columns to variables, beyond those recognised by name."""
+    """Read a table. `columns` maps its columns to variables, beyond those recognised by name.
+
+    Rows outside `years` are left out, and a single year dates a table that gives none.
+    """
     grid = read_grid(content)
     mapping = map_columns(grid, columns)
     source = "imdb5000" if is_imdb5000(grid) else "table"
     films = _films(grid, mapping)
     if "imdb_id" not in mapping and not any(film.year for film in films.values()):
-        raise MovierevError(
-            "A title needs a four-digit year to tell a film from its remakes. Add a column of "
-            "years or IMDb ids, or name it with --column THEIRS=year."
-        )
+        if not years or len(years) > 1:
+            raise MovierevError(
+                "A title needs a four-digit year to tell a film from its remakes. Add a column of "
+                "years or IMDb ids, name it with --column THEIRS=year, or give the whole table's "
+                "year with --years."
+            )
+        films = {line: film._replace(year=years[0]) for line, film in films.items()}
     used = {meaning.column: target for target, meaning in mapping.items()}
     unused = [column for column in grid.columns if column not in used]
     log.info(
@@ -55,15 +66,20 @@ def parse_table(
     by_line = {line: [Record(film)] for line, film in films.items()}
     for variable in variables().values():
         if variable.name in mapping:
-            for line, record in _values(grid, mapping, variable, films):
+            values = dict(_values(grid, mapping, variable, films))
+            if variable.is_amount:
+                values = _without_unstated_millions(values, mapping[variable.name])
+            for line, record in values.items():
                 by_line[line].append(record)
     for line, page in _texts(grid, mapping, FACEBOOK_PAGE).items():
         by_line[line].append(Record(films[line], FACEBOOK_PAGE, text=page))
+    if years:
+        by_line = {line: row for line, row in by_line.items() if films[line].year in (*years, None)}
     records = [*_checked(by_line, grid, mapping, source), *_misshapen(grid)]
 
     checksum = hashlib.sha256(content).hexdigest()
     # The same bytes read another way are another collection, which can be withdrawn by itself.
-    reading = hashlib.sha256(repr((checksum, sorted(used.items()), observed_at)).encode())
+    reading = hashlib.sha256(repr((checksum, sorted(used.items()), observed_at, years)).encode())
     collection = f"{source}-{reading.hexdigest()[:8]}"
     return Document(source, collection, name, checksum, PARSER_VERSION, records, observed_at)
 
@@ -90,7 +106,7 @@ def _imdb_id(text: str | None) -> str | None:
         return found[0]
     # MovieLens, and spreadsheets, keep only the number.
     if text and (found := re.fullmatch(r"(\d{1,9})(?:\.0)?", text)):
-        return f"tt{int(found[1]):07d}"
+        return f"tt{int(found[1]):07d}" if int(found[1]) else None
     return text
 
 
@@ -108,11 +124,6 @@ def _values(
 ) -> Iterator[tuple[Any, Record]]:
     meaning = mapping[variable.name]
     numbers = grid.numbers(meaning.column, whole=variable.whole and meaning.scale == 1)
-    if variable.is_amount and numbers.count() > 2 and 0 < numbers.max() * meaning.scale < 3000:
-        raise MovierevError(
-            f"The amounts in {meaning.column!r} are all under 3,000. If they are millions, say so "
-            f"in the header: '{meaning.column} (millions)'."
-        )
     currencies = _texts(grid, mapping, "currency")
     if currencies and "budget" in mapping["currency"].column.lower() and variable.name != "budget":
         currencies = {}
@@ -135,6 +146,23 @@ def _values(
             yield line, record
 
 
+def _without_unstated_millions(amounts: dict[Any, Record], meaning: Meaning) -> dict[Any, Record]:
+    """A few films did gross only hundreds of dollars, but not a whole list, and not with cents."""
+    known = {line: record.value for line, record in amounts.items() if record.value}
+    small = {line: value for line, value in known.items() if 0 < value < 3000}
+    if small and len(small) == len(known):
+        raise MovierevError(
+            f"The amounts in {meaning.column!r} are all under 3,000. If they are millions, say so "
+            f"in the header: '{meaning.column} (millions)'."
+        )
+    many = len(small) > len(known) / 10
+    return amounts | {
+        line: amounts[line]._replace(problem=f"{amounts[line].variable} may be in millions")
+        for line, value in small.items()
+        if many or value % 1 or value < 100
+    }
+
+
 def _scaled(record: Record, scale: float) -> Record:
     """Under a header of millions, '$2.5' is millions, but '$2.5 million' already says so."""
     if record.value is None or _OWN_SCALE.search(record.text or ""):
@@ -144,12 +172,12 @@ def _scaled(record: Record, scale: float) -> Record:
 
 
 def _worded(film: Film, variable: Variable, text: str) -> Record:
-    """A cell such as '$1.5 million', '35k' or '7.5/10'."""
+    """A cell such as '$1.5 million', '35k likes' or '7.5/10'."""
     if variable.name == "imdb_score" and (score := re.fullmatch(r"(\d+(?:[.,]\d)?) ?/ ?10", text)):
         return Record(film, variable.name, float(score[1].replace(",", ".")), text=text)
     if re.fullmatch(r"\D{1,4}0+([.,]0+)?|0+([.,]0+)?\D{1,4}|\$ *-", text):
         return Record(film, variable.name, 0)
-    record = amount_record(film, variable.name, text)
+    record = amount_record(film, variable.name, _COUNTED.sub("", text))
     if not variable.is_amount and (record.problem or record.currency or record.value_high):
         return Record(film, variable.name, text=text, problem=f"{variable.name} is not a number")
     return record
@@ -176,29 +204,34 @@ def _checked(
             problem = f"not a film ({kinds[line]})"
         elif source == "imdb5000" and "year" in mapping and records[0].film.year is None:
             problem = "not a film (this table gives a series no year)"
-        if line in countries:
+        if line in countries or line in languages:
             gross = max(
                 (r.value or 0 for r in records if r.variable.startswith("gross")), default=0
             )
-            records = [
-                _doubting_budget(r, gross, countries[line], languages.get(line)) for r in records
-            ]
+            origin = countries.get(line), languages.get(line)
+            records = [_doubting_budget(record, gross, *origin) for record in records]
         if problem or date:
             records = [r._replace(problem=problem or r.problem, observed_at=date) for r in records]
         yield from records
 
 
-def _doubting_budget(record: Record, gross: float, country: str, language: str | None) -> Record:
+def _doubting_budget(
+    record: Record, gross: float, country: str | None, language: str | None
+) -> Record:
     """Lists copied from IMDb keep a foreign budget in its own currency, and drop the sign."""
     if record.variable != "budget" or record.currency or record.value is None:
         return record
     in_english = language is None or language.lower().startswith("en")
-    if re.search(r"(?i)\b(USA?\b|U\.S\.|United States)", country) or (
-        in_english and record.value <= 10 * gross
-    ):
+    earned_a_tenth = record.value <= 10 * gross
+    if country is None:
+        plausible = in_english or earned_a_tenth
+    else:
+        is_american = re.search(r"(?i)\b(USA?\b|U\.S\.|United States)", country)
+        plausible = bool(is_american) or (in_english and earned_a_tenth)
+    if plausible:
         return record
     return record._replace(
-        problem=f"budget has no stated currency, and may be in that of {country}"
+        problem=f"budget has no stated currency, and may be in that of {country or 'its country'}"
     )
 
 

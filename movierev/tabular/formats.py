@@ -130,6 +130,8 @@ def _workbook(content: bytes) -> Sheet:
 
 
 def _require_small_workbook(archive: zipfile.ZipFile) -> None:
+    if packed := [name for name in archive.namelist() if name.endswith((".csv", ".tsv", ".json"))]:
+        raise MovierevError(f"It is a zip archive. Unzip it, and give {packed[0]}.")
     require_at_most(
         sum(member.file_size for member in archive.infolist()), limits.TABLE_BYTES, "bytes"
     )
@@ -211,6 +213,9 @@ def _objects(value: Any) -> list[dict[str, Any]]:
     if is_rows(value):
         return list(value)
     members = list(value.values()) if isinstance(value, dict) else []
+    # A wrapper has a few fields beside its rows, such as the page; one with many is itself a row.
+    if sum(not isinstance(member, dict | list) for member in members) >= 10:
+        return [value]
     if len(wrapped := [member for member in members if member and is_rows(member)]) == 1:
         return list(wrapped[0])
     if members and is_rows(members) and all(key.isdigit() for key in members[0]):

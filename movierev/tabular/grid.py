@@ -31,12 +31,14 @@ class Grid:
         cells: Stripped text; an empty cell is "".
         misshapen: Lines with more cells than the header, whose columns cannot be trusted.
         units: What a row under the header says of each column.
+        caption: The text above the header.
     """
 
     cells: pd.DataFrame
     misshapen: dict[int, list[str]]
     delimiter: str | None
     units: dict[str, str]
+    caption: str
     _numbers: dict[object, "pd.Series[float]"] = field(default_factory=dict, repr=False)
 
     @property
@@ -71,6 +73,8 @@ class Grid:
             if units and len(signs := set(_UNIT.findall("\n".join(cells)))) == 1:
                 sign = signs.pop()
                 cells = cells.map(lambda cell: cell.replace(sign, "").strip())
+            # Where numbers are stored as numbers, a point is a decimal point.
+            whole &= self.delimiter is not None
             self._numbers[key] = read_numbers(cells, lambda: self._decimal_mark, whole=whole)
         return self._numbers[key]
 
@@ -119,7 +123,9 @@ def read_grid(content: bytes, *, header_first: bool = False) -> Grid:
         columns=_names(header[:width]),
         dtype=object,
     )
-    return Grid(cells, misshapen, sheet.delimiter, dict(zip(cells.columns, units, strict=False)))
+    caption = " ".join(cell for line, row in rows.items() if line < header_line for cell in row)
+    stated = dict(zip(cells.columns, units, strict=False))
+    return Grid(cells, misshapen, sheet.delimiter, stated, caption.strip())
 
 
 def _filled(row: list[str]) -> int:

@@ -1,5 +1,6 @@
 import json
 import shutil
+from email.message import EmailMessage
 from pathlib import Path
 
 import pytest
@@ -55,3 +56,13 @@ def test_real_pages_reach_movies(samples, rows):
         ("Barbie", 100_000_000, 636_238_421),
         ("The Host", None, 2_201_923),
     ]
+
+
+def test_a_page_saved_as_a_single_file_reads_the_same(rows, tmp_path):
+    page, message = min(PAGES.glob("*title*.html")), EmailMessage()
+    message.add_related(page.read_bytes(), "text", "html", cte="quoted-printable")
+    message.add_related(b"GIF89a", "image", "gif")
+    (tmp_path / "page.mhtml").write_bytes(message.as_bytes())
+    movierev.ingest(tmp_path / "page.mhtml")
+    movierev.ingest(page, home=tmp_path / "plain")
+    assert rows("FROM movies") == rows("FROM movies", home=tmp_path / "plain") != []

@@ -1,6 +1,7 @@
 import gzip
 import io
 import json
+import zipfile
 from datetime import datetime
 
 import duckdb
@@ -104,6 +105,12 @@ def test_a_table_reads_the_same_however_it_was_saved(form, tmp_path):
     ("text", "cause"),
     [
         ("title,year,gross\nEcho,2004,5000000\n", '--column "gross=gross_domestic"'),
+        ("title,year,revenue\nEcho,2004,5000000\n", '--column "revenue=gross_worldwide"'),
+        ("title,year,us gross\nEcho,2004,$41.94\n", "millions"),
+        ('[{"title": "Echo", "year": 2004, "us gross": 187.705}]', "millions"),
+        ("Takings (in thousands of dollars)\ntitle,year,budget\nEcho,2004,9000\n", "names a unit"),
+        ("All amounts in euros\ntitle,year,budget\nEcho,2004,9000\n", "names a unit"),
+        ("city,gross\nBonn,3\n", "(?s)'gross' could be.*No column names the film"),
         ("title,year,likes\nEcho,2004,50\n", '--column "likes=facebook_likes"'),
         ("title,year,budget,cost\nEcho,2004,5000,6000\n", "both look like budget"),
         ("title,year,budget\nA,2004,5\nB,2004,60\nC,2004,7\n", "millions"),
@@ -171,6 +178,14 @@ def test_currencies_are_kept_and_a_foreign_budget_is_doubted():
         (5e6, "EUR", False),
         (9e6, None, False),
     ]
+
+
+def test_a_language_alone_doubts_a_budget_far_above_the_gross():
+    found = records(
+        "title,year,language,budget,worldwide gross\n"
+        "A,2004,ko,400000000,9000000\nB,2004,es,2000000,9000000\nC,2004,en,80000000,\n"
+    )
+    assert [bool(r.problem) for r in found if r.variable == "budget"] == [True, False, False]
 
 
 def test_television_is_not_a_film():
@@ -241,3 +256,47 @@ def test_one_unreadable_date_costs_its_row_alone():
     assert [(r.film.title, r.observed_at) for r in found if not r.problem] == [
         ("Echo", datetime(2011, 7, 1))
     ]
+
+
+def test_stray_millions_among_dollars_are_set_aside():
+    rows = "".join(f"Film {n},2004,{gross}\n" for n, gross in enumerate([187.7, 12, 721]))
+    found = records("title,year,us gross\n" + rows + "Big,2004,760.5M\n" * 40)
+    assert [record.value for record in found if record.problem] == [187.7, 12]
+
+
+def test_a_title_that_names_no_unit_or_the_headers_own_is_passed_over():
+    for title in ("Films in 2004 (top 100) over $5 million", "In thousands"):
+        header = "budget ($000)" if title == "In thousands" else "budget"
+        [record] = records(f"{title}\ntitle,year,{header}\nEcho,2004,9000\n")
+        assert record.value == (9e6 if title == "In thousands" else 9000)
+
+
+def test_a_sheet_as_a_student_fills_it_in():
+    found = records(
+        'Name,Movie,Year,imdb id,hits,fb likes\nAda,Echo,2004,0,"About 1,200,000 results",48K likes'
+    )
+    assert [(r.film, r.value) for r in found] == [((None, "Echo", 2004), n) for n in (48e3, 1.2e6)]
+
+
+def test_one_json_object_is_a_row_and_its_type_is_read():
+    fields = {"Title": "Echo", "Year": "2004", "imdbRating": "7.5", "Type": "series"}
+    reply = fields | dict.fromkeys("abcdef", "N/A") | {"Ratings": [{"Source": "A", "Value": "1"}]}
+    assert {(r.film.title, r.problem) for r in records(json.dumps(reply))} == {
+        ("Echo", "not a film (series)")
+    }
+
+
+def test_years_date_a_chart_and_select_rows():
+    def films(text):
+        return {record.film for record in parse_table(text.encode(), "", {}, None, [2004]).records}
+
+    chart = "Rank\tRelease\tDomestic\tRelease Date\n1\tEcho\t$5,000,000\tDec 18\n"
+    assert films(chart) == {(None, "Echo", 2004)}
+    assert films(CLEAN) == {(None, "Salt, Ember", 2004)}
+
+
+def test_a_zipped_table_is_told_to_unzip():
+    with zipfile.ZipFile(saved := io.BytesIO(), "w") as archive:
+        archive.writestr("films.csv", CLEAN)
+    with pytest.raises(MovierevError, match=r"Unzip it, and give films\.csv"):
+        records(saved.getvalue())
