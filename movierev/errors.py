@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from numbers import Real
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -30,8 +31,12 @@ def unknown_name(kind: str, name: str, known: Iterable[str]) -> MovierevError:
 
 def require_between(option: str, value: float, lowest: float, highest: float) -> None:
     """Refuse a setting outside its range."""
+    if not isinstance(value, Real):
+        raise MovierevError(f"{option} must be a number, not {value!r}.")
     if not lowest <= value <= highest:
-        raise MovierevError(f"{option} must be from {lowest:,} to {highest:,}, not {value}.")
+        # A year takes no separator.
+        ends = (f"{end:,}" if abs(end) > 9999 else str(end) for end in (lowest, highest))
+        raise MovierevError(f"{option} must be from {' to '.join(ends)}, not {value}.")
 
 
 def require_seed(seed: int) -> None:

@@ -43,6 +43,7 @@ def repeat(
     The result is of the kind that the run gave. It logs whether the numbers are those recorded,
     and if not, which versions have changed.
     """
+    run_id = int(run_id)
     with Warehouse(home).reading() as connection:
         stored = {
             table: read_table(connection, table, "WHERE run_id = ?", [run_id]) for table in _TABLES

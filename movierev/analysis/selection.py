@@ -127,8 +127,8 @@ def select_films(data: FilmData, settings: Settings) -> Selection:
         notes.append("These are your own films alone. `movierev ingest` adds the bundled ones.")
     if settings.as_of:
         notes.append(
-            f"Only values observed by {settings.as_of.date()} are used. Undated ones count from "
-            "the day they were ingested."
+            f"Only values observed by {settings.as_of.date()} are used. Your undated ones count "
+            "from the day they were ingested."
         )
 
     used = [settings.train_year, *test_years]

@@ -7,8 +7,9 @@ from typing import Any
 
 from movierev.errors import MovierevError, require_between, require_seed, unknown_name
 from movierev.names import split_names
+from movierev.scalars import builtin
 from movierev.schema import variable_named
-from movierev.years import end_of, parse_years
+from movierev.years import EARLIEST, LATEST, end_of, parse_years
 
 _SHORT_NAMES = {
     "domestic": "gross_domestic",
@@ -72,13 +73,14 @@ class Settings:
         }
         return cls(
             **{
-                name: readers[name](value) if name in readers else value
+                name: readers[name](value) if name in readers else builtin(value)
                 for name, value in given.items()
                 if value is not None
             }
         )
 
     def __post_init__(self) -> None:
+        require_between("--train-year", self.train_year, EARLIEST, LATEST)
         require_between("--train-pairs", self.train_pairs, 2, 1_000_000)
         require_between("--test-pairs", self.test_pairs, 1, 100_000)
         require_between("--top", self.top, 2, 1_000_000)

@@ -83,7 +83,8 @@ for _command in (
     curation.withdraw,
     curation.purge,
 ):
-    app.command()(_command)
+    # A query may begin with a -- comment, which is no option.
+    app.command(context_settings={"ignore_unknown_options": _command is data.sql})(_command)
 
 
 def main() -> None:

@@ -16,6 +16,7 @@ from movierev.cells import printable, shield
 from movierev.cli.options import Format
 from movierev.progress import Progress
 from movierev.report.text import aligned
+from movierev.scalars import builtin
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -119,6 +120,7 @@ def _csv_cell(value: Any) -> Any:
 
 
 def _jsonable(value: Any) -> Any:
+    value = builtin(value)
     if isinstance(value, dict):
         return {str(key): _jsonable(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
@@ -127,4 +129,4 @@ def _jsonable(value: Any) -> Any:
         return float(value) if math.isfinite(value) else None
     if value is None or isinstance(value, str | int):
         return value
-    return _jsonable(value.item()) if hasattr(value, "item") else str(value)
+    return str(value)

@@ -15,6 +15,8 @@ from movierev.sources.money import parse_amount
 from movierev.store.batch import Batch
 from movierev.store.ingestion import store
 from movierev.store.lookup import find_film
+from movierev.store.package import DESCRIPTOR
+from movierev.store.snapshots import read_snapshot
 from movierev.store.warehouse import Home, Warehouse
 
 log = logging.getLogger(__name__)
@@ -105,6 +107,11 @@ def withdraw(
     Its records stay in `records`, and `undo` brings them back.
     """
     warehouse, path, checksum = Warehouse(home), Path(name), None
+    if (path / DESCRIPTOR).exists():
+        raise MovierevError(
+            f"{name} is a snapshot. Withdraw those of its collections that you do not want: "
+            f"{', '.join(read_snapshot(path).origins['collection'].unique())}."
+        )
     if path.is_file():
         with path.open("rb") as file:
             checksum = hashlib.file_digest(file, "sha256").hexdigest()

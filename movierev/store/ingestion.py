@@ -15,6 +15,24 @@ FROM origins JOIN current_decisions AS decided USING (collection)
 WHERE coalesce(decided.raw_sha256 = origins.raw_sha256, true)
 """
 
+# A match that replaces none only names a film, and a snapshot may bring many.
+_CHANGED_DECISIONS = """
+WITH gained AS (FROM current_decisions EXCEPT FROM decided_before),
+lost AS (FROM decided_before EXCEPT FROM current_decisions)
+SELECT
+    change,
+    concat_ws(
+        ' ', kind, collection, title, imdb_id, variable,
+        if(kind = 'correct', coalesce(printf('%.12g', value), 'unknown'), NULL)
+    )
+FROM (
+    SELECT 'adds' AS change, * FROM gained
+    WHERE kind <> 'match' OR title IN (SELECT title FROM lost)
+    UNION ALL SELECT 'ends', * FROM lost
+)
+ORDER BY ALL
+"""
+
 _OTHER_VERSIONS = """
 WITH named AS (
     SELECT DISTINCT collection, location, variable, coalesce(imdb_id, title) AS film
@@ -65,9 +83,12 @@ def store(batch: Batch, warehouse: Warehouse) -> pd.DataFrame:
     offered = batch.records.drop_duplicates().groupby("collection").size()
     with warehouse.writing() as connection:
         before = _sizes(connection, "records", "count(*)", offered.index)
+        connection.execute("CREATE TEMP TABLE decided_before AS FROM current_decisions")
         if any(batch.insert(connection).values()):
             derive(connection)
             describe(connection)
+        if len(batch.records) and len(batch.decisions):
+            _announce_decisions(connection)
         added = _sizes(connection, "records", "count(*)", offered.index) - before
         _warn_of_surprises(connection, batch.origins)
         outcome = {
@@ -79,12 +100,21 @@ def store(batch: Batch, warehouse: Warehouse) -> pd.DataFrame:
     return pd.DataFrame(outcome).reset_index()
 
 
+def _announce_decisions(connection: DuckDBPyConnection) -> None:
+    """A snapshot brings its author's decisions, and the later of two holds."""
+    changes = connection.execute(_CHANGED_DECISIONS).fetchall()
+    for change, decision in changes:
+        log.warning("The snapshot %s the decision: %s", change, decision)
+    if changes:
+        log.warning("Each is a movierev command: run it to restore it, or with --undo to end it.")
+
+
 def _warn_of_surprises(connection: DuckDBPyConnection, origins: pd.DataFrame) -> None:
     """Say where what was just ingested may not be what `movies` shows."""
     files = set(zip(origins["collection"], origins["raw_sha256"], strict=True))
     withdrawn = files & set(connection.execute(_WITHDRAWN).fetchall())
     for collection in sorted({collection for collection, _ in withdrawn}):
-        log.warning("%s stays withdrawn; `movierev withdraw --undo` restores it.", collection)
+        log.warning("%s is withdrawn; `movierev withdraw --undo` restores it.", collection)
     offered = {"collections": list(origins["collection"].unique())}
     if not any(name.startswith("table-") for name in offered["collections"]):
         return

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import duckdb
 
 from movierev.errors import MovierevError
+from movierev.scalars import builtin
 from movierev.store.warehouse import Home, Warehouse
 
 if TYPE_CHECKING:
@@ -20,7 +21,8 @@ SELECT
 FROM runs ORDER BY run_id
 """
 
-_READS = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN)
+# PIVOT is a MULTI. The connection is what prevents writing; this gives the clearer message.
+_READS = ("SELECT", "EXPLAIN", "MULTI", "PRAGMA", "CALL")
 _READ_ONLY = (
     "`sql` only reads the warehouse. Add data with `movierev ingest`, and save a result with "
     "--format csv."
@@ -58,9 +60,9 @@ def _executed(
                 raise MovierevError(
                     f"Give one SQL statement, not {len(statements)}, such as: SELECT * FROM movies"
                 )
-            if statements[0].type not in _READS:
+            if statements[0].type.name not in _READS:
                 raise MovierevError(_READ_ONLY)
-            yield connection.execute(query, parameters or None)
+            yield connection.execute(query, list(map(builtin, parameters)) or None)
         except duckdb.PermissionException as error:
             raise MovierevError(_READ_ONLY) from error
         except duckdb.Error as error:

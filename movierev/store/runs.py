@@ -10,6 +10,7 @@ from typing import Any
 
 import pandas as pd
 
+from movierev.scalars import builtin
 from movierev.store.frames import append
 from movierev.store.warehouse import Warehouse
 
@@ -17,7 +18,9 @@ _PACKAGES = ("movierev", "numpy", "numba", "pandas", "scikit-learn", "statsmodel
 
 
 def checksum(content: object) -> str:
-    return hashlib.sha256(json.dumps(content, sort_keys=True, default=str).encode()).hexdigest()
+    return hashlib.sha256(
+        json.dumps(content, sort_keys=True, default=_jsonable).encode()
+    ).hexdigest()
 
 
 def package_versions() -> dict[str, str]:
@@ -38,10 +41,10 @@ def record_run(
     run = {
         "command": command,
         "finished_at": datetime.now(UTC).replace(tzinfo=None, microsecond=0),
-        "settings": json.dumps(settings, default=str),
+        "settings": json.dumps(settings, default=_jsonable),
         "seed": settings["seed"],
         "data_sha256": data_sha256,
-        "data": json.dumps(data, default=str) if data else None,
+        "data": json.dumps(data, default=_jsonable) if data else None,
         "versions": json.dumps(package_versions() | {"model_code": model_code}),
     }
     with warehouse.writing() as connection:
@@ -71,3 +74,8 @@ def store_parts(warehouse: Warehouse, key: str, parts: Mapping[str, Any]) -> Non
             "INSERT OR REPLACE INTO stored_results SELECT ?, unnest(?), unnest(?)",
             [key, list(parts), contents],
         )
+
+
+def _jsonable(value: object) -> object:
+    plain = builtin(value)
+    return str(value) if plain is value else plain

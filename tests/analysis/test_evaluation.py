@@ -140,5 +140,8 @@ def test_imports_leave_a_run_its_films_and_cues(bundled, say, rows):
         "30)"
     )
     say("table", rows(f"SELECT imdb_id, title, year, 'imdb_votes', rank {patchy}"), "patchy")
+    # This one is fuller in its worst year, but lacks films that have every other cue.
+    even = "FROM movies WHERE rank BETWEEN 5 AND 100 AND year BETWEEN 2000 AND 2013"
+    say("table", rows(f"SELECT imdb_id, title, year, 'imdb_votes', rank {even}"), "even")
     for settings, earlier in zip(runs, before, strict=True):
         pd.testing.assert_frame_equal(find_films(settings, Warehouse())[0].films, earlier.films)

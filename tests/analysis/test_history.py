@@ -1,5 +1,6 @@
 from datetime import datetime
 
+import numpy as np
 import pytest
 
 import movierev
@@ -39,3 +40,18 @@ def test_as_of_uses_only_what_had_been_observed(small, say, rows):
     with pytest.raises(MovierevError, match="observed by 2011-07-30"):
         movierev.evaluate(as_of="2011-07-30", **QUICK)
     assert movierev.pairs(as_of="2099").equals(movierev.pairs())
+
+
+def test_the_bundled_films_count_from_their_own_day_not_from_their_ingestion(small):
+    assert movierev.pairs(as_of="2014").equals(movierev.pairs())
+
+
+def test_numbers_from_numpy_are_numbers(small, rows):
+    year, top, seed = np.array([2000, 25, 3])
+    first = movierev.evaluate(year, top=top, seed=seed, **QUICK)
+    assert movierev.repeat(movierev.runs()["run_id"].iloc[-1]).scores.equals(first.scores)
+    assert len(movierev.sql("FROM movies WHERE year = ?", [year])) == 30
+    movierev.measure_flexibility("lda", replications=seed)
+    assert movierev.repeat(3).settings.replications == 3
+    with pytest.raises(MovierevError, match="--train-year must be a number"):
+        movierev.pairs("2000")

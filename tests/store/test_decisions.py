@@ -38,7 +38,7 @@ def test_a_withdrawn_import_leaves_no_trace_in_movies_and_stays_in_records(
     cli("ingest", sheet)
     after = rows("FROM movies")
     cli("withdraw", "oops.csv")
-    assert "stays withdrawn" in cli("ingest", sheet).stderr
+    assert "is withdrawn" in cli("ingest", sheet).stderr
     assert rows("FROM movies") == before != after
     assert len(rows("FROM records WHERE source = 'table'")) == 2
     cli("withdraw", sheet, "--undo")

@@ -22,6 +22,9 @@ def one_film(say):
         "ATTACH '{home}/other.duckdb'",
         "SET enable_external_access = true",
         "FROM read_text('{home}/../*')",
+        "CREATE TABLE wide AS PIVOT movies ON year",
+        "PRAGMA profiling_output = '{home}/profile'",
+        "CALL enable_logging(storage = 'file', storage_path = '{home}/log')",
         "SELEC 1",
         "SELECT nothing FROM movies",
         "",
@@ -49,3 +52,8 @@ def test_text_stays_text_in_csv_and_on_the_terminal(cli):
     assert json.loads(cli("sql", query, "--format", "json").stdout) == [
         {"@a": "=1+1", "b": -1, "c": "\x1b[2J"}
     ]
+
+
+def test_pivots_and_pragmas_that_read_are_allowed():
+    assert movierev.sql("PIVOT films ON year USING count(*)")["2003"].tolist() == [1]
+    assert "title" in set(movierev.sql("PRAGMA table_info('movies')")["name"])

@@ -1,4 +1,5 @@
 import gzip
+import json
 import shutil
 import subprocess
 import sys
@@ -113,8 +114,9 @@ def test_killed_ingests_damage_nothing():
     assert subprocess.check_output(command, text=True).endswith(" 0 damaged\n")
 
 
-def test_the_example_queries_run(small, rows):
+def test_the_example_queries_run(small, cli):
     movierev.evaluate(ranks="paper", draws=0, models="tallying,lda,logistic,svm")
     examples = sorted((SQL / "examples").glob("*.sql"))
     assert len(examples) > 3
-    assert all(rows(example.read_text()) for example in examples)
+    for example in examples:
+        assert json.loads(cli("sql", example.read_text(), "--format", "json").stdout)

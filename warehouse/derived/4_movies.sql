@@ -12,11 +12,19 @@ top AS (
     WHERE variable LIKE 'gross%' AND year IS NOT NULL AND value IS NOT NULL
     QUALIFY row_number() OVER (PARTITION BY year, variable ORDER BY value DESC, imdb_id) <= 100
 ),
+-- A count that these films lack is what would cost the default run a film.
+ready AS (
+    SELECT imdb_id, count(*) OVER (PARTITION BY any_value(year)) AS ready_films
+    FROM best SEMI JOIN top USING (imdb_id)
+    WHERE variable IN ('budget', 'imdb_score') AND value IS NOT NULL
+    GROUP BY imdb_id HAVING count(DISTINCT variable) = 2
+),
 yearly AS (
     SELECT
         variable, collection, year,
-        count(is_top) AS top_films, count(*) AS all_films, max(observed_at) AS newest
-    FROM best LEFT JOIN top USING (imdb_id)
+        count(is_top) AS top_films, count(*) AS all_films, max(observed_at) AS newest,
+        count(ready_films) / max(ready_films) AS ready_share
+    FROM best LEFT JOIN top USING (imdb_id) LEFT JOIN ready USING (imdb_id)
     WHERE grows AND source <> 'correction'
     GROUP BY ALL
 ),
@@ -28,6 +36,7 @@ fullest AS (
         ORDER BY
             count(*) FILTER (top_films >= 50 AND year = years[1]) DESC,
             count(*) FILTER (top_films >= 50) DESC,
+            min(ready_share) FILTER (top_films >= 50) DESC,
             min(top_films) FILTER (top_films >= 50) DESC,
             sum(top_films) DESC, sum(all_films) DESC, max(newest) DESC, collection
     )
