@@ -119,9 +119,7 @@ def robustness(
     It varies the training year, the training pairs, the cues and the top 100, on raw and log cues
     and on three scales of flexibility. An interrupted run resumes.
     """
-    result = computed(
-        "robustness", {name: value for name, value in locals().items() if name != "by_model"}
-    )
+    result = computed("robustness", locals(), but=["by_model"])
     if by_model:
         print_frame(result.by_model, output)
     else:

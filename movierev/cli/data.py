@@ -33,8 +33,7 @@ def ingest(
     home: Home = None,
     output: Output = Format.table,
 ) -> None:
-    settings = settings_of(locals())
-    del settings["paths"], settings["column"]
+    settings = settings_of(locals(), but=["paths", "column"])
     columns = dict(map(_mapping, column or ()))
     try:
         with progress_bar() as progress:

@@ -1,5 +1,6 @@
 """Options that mean the same in every command that has them."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 from typing import Annotated, Any
 
@@ -63,6 +64,6 @@ Ranks = Annotated[
 ]
 
 
-def settings_of(arguments: dict[str, Any]) -> dict[str, Any]:
+def settings_of(arguments: dict[str, Any], but: Sequence[str] = ()) -> dict[str, Any]:
     """A command's options are its library call's keywords, but for how to print."""
-    return {name: value for name, value in arguments.items() if name != "output"}
+    return {name: value for name, value in arguments.items() if name not in ("output", *but)}

@@ -9,8 +9,8 @@ import typer
 import movierev
 from movierev.cli import options
 from movierev.cli.options import Format, option
-from movierev.cli.output import note, print_frame, progress_bar
-from movierev.cli.results import print_result
+from movierev.cli.output import note, print_frame
+from movierev.cli.results import computed, print_result
 
 Out = Annotated[str | None, option("Also write the report, as one HTML page.", "FILE")]
 Ranks = Annotated[
@@ -134,13 +134,10 @@ def _analysed(function: str, files: list[Path], arguments: dict[str, Any]) -> An
 
     page = {name: arguments[name] for name in _FOR_THE_PAGE}
     Destination(**page)
-    others = (*_FOR_THE_PAGE, "file", "files", "by", "output")
-    with progress_bar() as progress:
-        settings = {name: value for name, value in arguments.items() if name not in others}
-        result = getattr(movierev, function)(*files, progress=progress, **settings)
-        if page["out"] or page["figures"] or page["tables"]:
-            progress("Drawing figures", 0, 1)
-            movierev.write_page(result, **page)
+    result = computed(function, arguments, *files, but=(*page, "file", "files", "by"))
+    if page["out"] or page["figures"] or page["tables"]:
+        note("Drawing figures...")
+        movierev.write_page(result, **page)
     if page["out"]:
         note(f"Wrote {page['out']}.")
     return result

@@ -1,5 +1,6 @@
 """Run an analysis with a progress bar, and print whichever kind of result it gives."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import typer
@@ -14,9 +15,9 @@ def run_analysis(function: str, arguments: dict[str, Any]) -> None:
     print_result(computed(function, arguments), arguments["output"])
 
 
-def computed(function: str, arguments: dict[str, Any]) -> Any:
+def computed(function: str, arguments: dict[str, Any], *files: Any, but: Sequence[str] = ()) -> Any:
     with progress_bar() as progress:
-        return getattr(movierev, function)(progress=progress, **settings_of(arguments))
+        return getattr(movierev, function)(*files, progress=progress, **settings_of(arguments, but))
 
 
 def print_result(result: Any, output: Format) -> None:
