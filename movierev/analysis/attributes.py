@@ -2,7 +2,8 @@
 
 import logging
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections import ChainMap
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -23,8 +24,9 @@ _SIDES: dict[Sides, Sequence[str]] = {
     ("left", "right"): ("middle", "centre", "center"),
     ("first", "second"): ("third",),
 }
-_OPTION = r"(?i:(?:opt(?:ion)?|alt(?:ernative)?)[ _.-]?)?"
-_OUTCOME = re.compile(r"(?i)cho(ice|se)|selected|picked|correct|target")
+_OPTION = r"(?i:opt(?:ion)?|alt(?:ernative)?|product|gamble|lottery)[ _.-]?"
+_OUTCOME = re.compile(r"(?i)chose|selected|picked|correct|(?<![a-z])rt$")
+_OUTCOME_IF_BINARY = re.compile(r"(?i)choice|target")
 _HOW_TO_PAIR = "pairs of columns as FIRST:SECOND"
 
 log = logging.getLogger(__name__)
@@ -42,14 +44,24 @@ def find_cues(
 ) -> dict[str, Cue]:
     """The cues by name. `chosen` are the marks that the choices hold, such as a and b."""
     columns = [column for column in grid.columns if column not in taken]
-    pairs, rivals = _pairs(columns, chosen)
-    attributes = {stem: cue for stem, cue in pairs.items() if _describes(grid, stem, cue)}
+    readings = [_pairs_marked(columns, sides) for sides in _SIDES]
+    usable = [
+        {stem: cue for stem, cue in pairs.items() if _describes(grid, stem, cue)}
+        for pairs in readings
+    ]
+
+    def merit(pairs: dict[str, Cue]) -> tuple[bool, int]:
+        marks = {mark for cue in pairs.values() for mark in cue.sides or ()}
+        return bool(marks) and marks == set(chosen) and marks.isdisjoint("012"), len(pairs)
+
+    # One way of marking the options holds for the whole table.
+    attributes, rival, *_ = sorted(usable, key=merit, reverse=True)
     if given is not None:
-        return _named(grid, split_names(given), taken, pairs, attributes)
-    if rivals:
+        return _named(grid, split_names(given), taken, ChainMap(attributes, *readings), attributes)
+    if rival and merit(rival) == merit(attributes):
+        first, second = (" and ".join(next(iter(p.values())).columns) for p in (attributes, rival))
         raise MovierevError(
-            f"The options could be {' or '.join(' and '.join(cue.columns) for cue in rivals)}. "
-            f"Name the {_HOW_TO_PAIR} with --cues."
+            f"The options could be {first}, or {second}. Name the {_HOW_TO_PAIR} with --cues."
         )
     # A lone x1 and x2 with negative values are as likely two columns of differences.
     if len(attributes) > 1 or not all(_may_be_differences(grid, c) for c in attributes.values()):
@@ -61,33 +73,13 @@ def find_cues(
     )
 
 
-def _pairs(columns: list[str], chosen: Collection[str]) -> tuple[dict[str, Cue], list[Cue]]:
-    """Attributes given for both options, and two readings of one column if nothing decides."""
-
-    def merit(sides: Sides) -> tuple[bool, int]:
-        return set(chosen) == set(sides) and not sides[0].isdigit(), len(readings[sides])
-
-    readings = {sides: _pairs_marked(columns, sides) for sides in _SIDES}
-    pairs, owners = dict[str, Cue](), dict[str, Cue]()
-    rivals: list[Cue] = []
-    for sides in sorted(readings, key=merit, reverse=True):
-        for stem, cue in readings[sides].items():
-            earlier = next((owners[column] for column in cue.columns if column in owners), None)
-            if earlier is None:
-                pairs.setdefault(stem, cue)
-                owners |= dict.fromkeys(cue.columns, cue)
-            elif earlier.sides and merit(earlier.sides) == merit(sides):
-                rivals = rivals or [earlier, cue]
-    return pairs, rivals
-
-
 def _pairs_marked(columns: list[str], sides: Sides) -> dict[str, Cue]:
-    """Columns whose names differ only in the mark, wherever in the name it stands."""
+    """Columns whose names differ only in the mark."""
     by_name = {plain_name(column): column for column in columns}
     pairs = {}
     for column in columns:
-        for found in re.finditer(_OPTION + f"({_mark(sides[0])})", column):
-            before, after = column[: found.start(1)], column[found.end() :]
+        for found in re.finditer(_mark(sides[0]), column):
+            before, after = column[: found.start("mark")], column[found.end() :]
             twin, *series = (
                 by_name.get(plain_name(before + mark + after))
                 for mark in (sides[1], *_SIDES[sides])
@@ -99,13 +91,15 @@ def _pairs_marked(columns: list[str], sides: Sides) -> dict[str, Cue]:
 
 
 def _mark(side: str) -> str:
+    mark = f"(?i:{side})"
     if side.isdigit():
-        return rf"(?<!\d){side}(?!\d)"
-    if len(side) > 1:
-        return f"(?i:{side})"
-    # A letter must stand apart, or late and rate would be a pair. Ha and Hb are plain enough.
-    apart = rf"(?:(?<![A-Za-z]){side}|(?<![A-Z]){side.upper()})(?![a-z])"
-    return rf"{apart}|(?i:a)$" if side == "a" else apart
+        # Inside a name, as in cue1_left, a number counts attributes rather than options.
+        return rf"(?:(?P<opens>^|{_OPTION}))?(?<!\d)(?P<mark>{side})(?(opens)(?!\d)|(?=\W*$))"
+    if len(side) == 1:
+        # A letter must stand apart, or late and rate would be a pair. Ha and Hb are plain enough.
+        mark = rf"(?:(?<![A-Za-z]){side}|(?<![A-Z]){side.upper()})(?![a-z])"
+        mark += "|(?i:a)$" * (side == "a")
+    return f"(?:{_OPTION})?(?P<mark>{mark})"
 
 
 def _describes(grid: Grid, stem: str, cue: Cue) -> bool:
@@ -113,20 +107,22 @@ def _describes(grid: Grid, stem: str, cue: Cue) -> bool:
     if not all(is_numeric(grid, column) for column in cue.columns):
         return False
     values = grid.numbers(cue.columns[0])
-    is_outcome = plain_name(stem) == "rt" or (_OUTCOME.search(stem) and values.nunique() <= 2)
+    is_outcome = _OUTCOME.search(stem) or (
+        _OUTCOME_IF_BINARY.search(stem) and values.nunique() <= 2
+    )
     return not (is_outcome or is_named_id(stem, values))
 
 
 def _may_be_differences(grid: Grid, cue: Cue) -> bool:
     numbered = cue.sides is None or cue.sides[0].isdigit()
-    return numbered and all(np.min(grid.numbers(column)) < 0 for column in cue.columns)
+    return numbered and any(np.min(grid.numbers(column)) < 0 for column in cue.columns)
 
 
 def _named(
     grid: Grid,
     names: Sequence[str],
     taken: list[str],
-    pairs: dict[str, Cue],
+    pairs: Mapping[str, Cue],
     attributes: dict[str, Cue],
 ) -> dict[str, Cue]:
     stems = {plain_name(stem): stem for stem in pairs}
@@ -158,7 +154,7 @@ def _named(
 
 def _require_no_half(grid: Grid, column: str, attributes: dict[str, Cue]) -> None:
     for stem, cue in attributes.items():
-        if column in cue.columns and not _may_be_differences(grid, Cue((column,), cue.sides)):
+        if column in cue.columns and not _may_be_differences(grid, cue):
             raise MovierevError(
                 f"{' and '.join(cue.columns)} look like the two options' {stem}. Write {stem} in "
                 "--cues; if they are two columns of differences, rename them."

@@ -55,11 +55,12 @@ def read_paths(paths: Sequence[Path], request: Request, haul: Haul) -> None:
 
 def _snapshots_in(path: Path) -> list[Path]:
     """A snapshot is loaded whole, since its tables alone would lose their sources and terms."""
-    if path.name == DESCRIPTOR or (path.name in FILES and (path.parent / _ORIGINS).exists()):
-        return [path.parent]
-    if (path / DESCRIPTOR).exists():
+    if (path / DESCRIPTOR).exists() or (path / _ORIGINS).exists():
         return [path]
-    return sorted(file.parent for file in _visible_files(path) if file.name == _ORIGINS)
+    if path.name == DESCRIPTOR:
+        return [path.parent]
+    folders = {file.parent for file in (path, *_visible_files(path)) if file.name in FILES}
+    return sorted(f for f in folders if (f / DESCRIPTOR).exists() and (f / _ORIGINS).exists())
 
 
 def _visible_files(folder: Path) -> list[Path]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 
 from movierev.errors import MovierevError, unknown_name
 from movierev.schema import variables
@@ -14,8 +15,7 @@ IGNORE = "ignore"
 # Names without case, spacing and units. Each meaning's own name is recognised too.
 _USUAL_NAMES = {
     "imdb_id": "imdblink imdburl movieimdblink tconst const imdbtitleid imdbtconst",
-    "title": "movie film name movietitle filmtitle moviename filmname primarytitle "
-    "seriestitle releasegroup",
+    "title": "movie film name movietitle filmtitle moviename filmname primarytitle",
     "year": "releaseyear titleyear startyear movieyear yearreleased yr releasedate released "
     "releasedyear",
     "title_type": "",
@@ -54,7 +54,10 @@ _AMBIGUOUS = {
     for name in names.split()
 }
 _WORD = re.compile(r"(?:(?<![A-Za-z])[A-Z]{1,3})?[$¢-¥\u20a0-\u20bf৳฿]|[^\W_]+")
-_KINDS_OF_TITLE = ("movie", "series", "episode", "tv show", "tv series", "tvseries")
+# Each names the film only where no column before it in this list, or outside it, does.
+_LESSER_TITLES = ("name", "seriestitle", "releasegroup", "release")
+_KINDS = ("movie", "series", "episode", "game", "tvshow", "tvseries")
+_SCALE_IN_CAPTION = re.compile(r"(?i)(\bin |\()\W*(\S+ )?(thousands|millions|billions|000s?)\b")
 _ALSO_CODES = ("all", "cup", "mad", "pen", "top", "try")
 _UNCLEAR_CURRENCY = re.compile(
     r"(?i)[^\W\d]*[^\w\s]|rs|kr|crores?|lakhs?|pesos?|rupees?|francs?|local"
@@ -124,32 +127,30 @@ def map_columns(grid: Grid, given: Mapping[str, str]) -> dict[str, Meaning]:
     if questions:
         raise MovierevError("Some columns are unclear.\n  " + "\n  ".join(questions))
 
-    mapping = {
-        name: min(
-            found,
-            key=lambda meaning: (
-                plain_name(meaning.column) != plain_name(name),
-                "date" in meaning.column.lower() or plain_name(meaning.column) == "name",
-            ),
-        )
-        for name, found in candidates.items()
-    }
+    mapping = {name: min(found, key=partial(_standing, name)) for name, found in candidates.items()}
     _require_no_units_in_caption(grid, mapping)
     return mapping
 
 
+def _standing(name: str, meaning: Meaning) -> tuple[bool, bool, int]:
+    """Of several columns that could hold `name`, the lowest is taken."""
+    column = plain_name(meaning.column)
+    lesser = _LESSER_TITLES.index(column) if column in _LESSER_TITLES else -1
+    return column != plain_name(name), "date" in column, lesser
+
+
 def _require_no_units_in_caption(grid: Grid, mapping: Mapping[str, Meaning]) -> None:
     """A title such as "In thousands of euros" does not say which columns it means."""
-    phrases = re.findall(r"(?i)(?:\bin |\()\W{0,3}(?:[^\W\d]+ ){0,2}[^\s()]+", grid.caption)
-    units = (_split_units(f"amounts {phrase}")[1] for phrase in phrases)
-    if not any(unit.scale > 1 or unit.currency not in (None, "USD") for unit in units):
-        return
+    names_scale = _SCALE_IN_CAPTION.search(grid.caption)
+    words = re.findall(r"(?:\b[Ii]n |\()([^\s(),.]+)", grid.caption)
+    names_currency = set(map(currency_code, words)) - {None, "USD"}
     for name, meaning in mapping.items():
         is_amount = name in variables() and variables()[name].is_amount
-        if is_amount and meaning == Meaning(meaning.column):
+        lacks = (names_scale and meaning.scale == 1) or (names_currency and not meaning.currency)
+        if is_amount and lacks:
             raise MovierevError(
-                f"The title {grid.caption[:80]!r} names a unit, and the column {meaning.column!r} "
-                f"none. Put each amount's unit in its header: '{meaning.column} ($ thousands)'."
+                f"The title {grid.caption[:80]!r} names a unit that the column {meaning.column!r} "
+                "does not. Move it to the headers that it applies to: 'budget ($ thousands)'."
             )
 
 
@@ -188,9 +189,11 @@ def _by_content(grid: Grid, column: str) -> str | None:
         return "imdb_id"
     if len(cells) and plain_name(column) == "imdb":
         return "imdb_score" if cells.str.match(r"\d\d?(\D|$)").mean() > 0.5 else "imdb_id"
-    if plain_name(column) == "type" and cells.str.lower().isin(_KINDS_OF_TITLE).any():
+    if len(cells) and plain_name(column) == "type" and cells.map(plain_name).isin(_KINDS).all():
         return "title_type"
-    if plain_name(column) == "release" and cells.str.contains(r"\d").mean() < 0.5:
+    # A release may as well be a date, or "wide".
+    is_varied = cells.nunique() > 0.9 * len(cells) and not cells.str.contains(r"\d").all()
+    if plain_name(column) in _LESSER_TITLES and is_varied:
         return "title"
     return None
 

@@ -157,8 +157,9 @@ def _currency(marks: list[str], remarks: list[str]) -> str | None:
     # "$5 million (AUD)" is not in US dollars, but "€5 million (USD)" makes no sense.
     named |= {currency_code(remark.removeprefix("in ")) for remark in remarks} - {None}
     if "$" in marks:
-        # "(Canadian)" and "(NZ)" say which dollar, but "[a]" is a footnote.
-        spelled = (remark + end for remark in remarks if remark[1:] for end in ("$", " dollar"))
+        # "(Canadian)" and "(NZ)" say which dollar, but "(ca)" is circa and "[A]" a footnote.
+        names = [remark for remark in remarks if re.match("[A-Z].", remark)]
+        spelled = (name + ending for name in names for ending in ("$", " dollar"))
         named |= set(map(currency_code, spelled)) - {None}
     signs = {currency_code(mark) for mark in marks if mark.lower() in SHARED_SIGNS}
     codes = named or signs

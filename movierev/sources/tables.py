@@ -19,7 +19,7 @@ from movierev.sources.currencies import currency_code
 from movierev.sources.money import amount_record
 from movierev.sources.records import FACEBOOK_PAGE, Document, Film, Record
 from movierev.tabular.grid import Grid, plain_name, read_grid
-from movierev.years import EARLIEST, LATEST
+from movierev.years import EARLIEST, LATEST, format_years
 
 PARSER_VERSION = 1
 
@@ -67,7 +67,7 @@ def parse_table(
     for variable in variables().values():
         if variable.name in mapping:
             values = dict(_values(grid, mapping, variable, films))
-            if variable.is_amount:
+            if variable.is_amount and mapping[variable.name].scale == 1:
                 values = _without_unstated_millions(values, mapping[variable.name])
             for line, record in values.items():
                 by_line[line].append(record)
@@ -75,11 +75,14 @@ def parse_table(
         by_line[line].append(Record(films[line], FACEBOOK_PAGE, text=page))
     if years:
         by_line = {line: row for line, row in by_line.items() if films[line].year in (*years, None)}
+        if not by_line:
+            raise MovierevError(f"It has no film of --years {format_years(years)}.")
     records = [*_checked(by_line, grid, mapping, source), *_misshapen(grid)]
 
     checksum = hashlib.sha256(content).hexdigest()
     # The same bytes read another way are another collection, which can be withdrawn by itself.
-    reading = hashlib.sha256(repr((checksum, sorted(used.items()), observed_at, years)).encode())
+    way = (checksum, sorted(used.items()), observed_at, *(years or ()))
+    reading = hashlib.sha256(repr(way).encode())
     collection = f"{source}-{reading.hexdigest()[:8]}"
     return Document(source, collection, name, checksum, PARSER_VERSION, records, observed_at)
 
@@ -123,7 +126,9 @@ def _values(
     grid: Grid, mapping: Mapping[str, Meaning], variable: Variable, films: Mapping[Any, Film]
 ) -> Iterator[tuple[Any, Record]]:
     meaning = mapping[variable.name]
-    numbers = grid.numbers(meaning.column, whole=variable.whole and meaning.scale == 1)
+    # Where numbers are stored as numbers, an amount of 187.705 has a decimal point.
+    may_have_decimals = meaning.scale != 1 or (variable.is_amount and grid.delimiter is None)
+    numbers = grid.numbers(meaning.column, whole=variable.whole and not may_have_decimals)
     currencies = _texts(grid, mapping, "currency")
     if currencies and "budget" in mapping["currency"].column.lower() and variable.name != "budget":
         currencies = {}
@@ -150,7 +155,7 @@ def _without_unstated_millions(amounts: dict[Any, Record], meaning: Meaning) -> 
     """A few films did gross only hundreds of dollars, but not a whole list, and not with cents."""
     known = {line: record.value for line, record in amounts.items() if record.value}
     small = {line: value for line, value in known.items() if 0 < value < 3000}
-    if small and len(small) == len(known):
+    if len(small) == len(known) > 2:
         raise MovierevError(
             f"The amounts in {meaning.column!r} are all under 3,000. If they are millions, say so "
             f"in the header: '{meaning.column} (millions)'."

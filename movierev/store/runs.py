@@ -19,7 +19,7 @@ _PACKAGES = ("movierev", "numpy", "numba", "pandas", "scikit-learn", "statsmodel
 
 def checksum(content: object) -> str:
     return hashlib.sha256(
-        json.dumps(content, sort_keys=True, default=_jsonable).encode()
+        json.dumps(content, sort_keys=True, default=_number_or_text).encode()
     ).hexdigest()
 
 
@@ -41,10 +41,10 @@ def record_run(
     run = {
         "command": command,
         "finished_at": datetime.now(UTC).replace(tzinfo=None, microsecond=0),
-        "settings": json.dumps(settings, default=_jsonable),
+        "settings": json.dumps(settings, default=_number_or_text),
         "seed": settings["seed"],
         "data_sha256": data_sha256,
-        "data": json.dumps(data, default=_jsonable) if data else None,
+        "data": json.dumps(data, default=_number_or_text) if data else None,
         "versions": json.dumps(package_versions() | {"model_code": model_code}),
     }
     with warehouse.writing() as connection:
@@ -76,6 +76,6 @@ def store_parts(warehouse: Warehouse, key: str, parts: Mapping[str, Any]) -> Non
         )
 
 
-def _jsonable(value: object) -> object:
+def _number_or_text(value: object) -> object:
     plain = builtin(value)
     return str(value) if plain is value else plain

@@ -20,8 +20,7 @@ Table = str | os.PathLike[str] | pd.DataFrame
 _YES_NO = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 _INITIALS = ({"y": 1.0, "n": 0.0}, {"t": 1.0, "f": 0.0})
 _ID_NAME = re.compile(
-    r"(.* )?(id|no|nr|number|key|code|rank|row|zip)|(unnamed|id) .*"
-    r"|(row )?index|participant|subject|trial"
+    r"(.* )?(id|no|nr|number|index|key|code|rank|row|zip)|(unnamed|id) .*|participant|subject|trial"
 )
 
 
@@ -78,9 +77,14 @@ def is_numeric(grid: Grid, column: str) -> bool:
 
 
 def is_named_id(name: str, values: "pd.Series[float]") -> bool:
-    """Named like an id, and whole numbers: a sales rank of 7.5 is a rating."""
-    words = re.sub(r"[\W_]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
-    return bool(_ID_NAME.fullmatch(words.strip().lower()) and (values.dropna() % 1 == 0).all())
+    """By its name, unless its values are those of a measure, as with a Gini index."""
+    spaced = re.sub(r"[\W_]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
+    words, known = spaced.strip().lower(), values.dropna()
+    if words.endswith(("rank", "number", "index")) and (known % 0.5).any():
+        return False  # tied ranks may be halves, but nothing finer
+    if words.endswith(" index") and not (known.is_unique or known.min() in (0, 1)):
+        return False
+    return bool(_ID_NAME.fullmatch(words))
 
 
 def looks_like_id(grid: Grid, column: str) -> bool:

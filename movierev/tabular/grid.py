@@ -73,8 +73,6 @@ class Grid:
             if units and len(signs := set(_UNIT.findall("\n".join(cells)))) == 1:
                 sign = signs.pop()
                 cells = cells.map(lambda cell: cell.replace(sign, "").strip())
-            # Where numbers are stored as numbers, a point is a decimal point.
-            whole &= self.delimiter is not None
             self._numbers[key] = read_numbers(cells, lambda: self._decimal_mark, whole=whole)
         return self._numbers[key]
 

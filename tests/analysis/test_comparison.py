@@ -182,6 +182,7 @@ def test_indices_and_initials_are_cues():
     table = items(12).rename(columns={"a": "Sales rank"})
     table["Gini index"] = (40 + 9 * table.pop("b")).round()
     table = table.assign(port=list("YNn") * 4, old=list("TF") * 6, sex=list("FFM") * 4)
+    table = table.assign(old_index=np.arange(12) ** 2, ICD_code=table["c"], rank=table["c"].rank())
     assert cues_of(table) == ["Sales rank", "c", "Gini index", "port", "old"]
 
 

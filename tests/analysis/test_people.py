@@ -278,8 +278,24 @@ def test_any_two_columns_can_be_named_as_a_pair(simulated, caplog):
 def test_numbered_attributes_of_lettered_options_are_paired_by_the_choices():
     table = movierev.design(2, scales="p1,p2", simulate="tallying")
     assert movierev.choices(table, **QUICK).settings["cues"] == ["p1", "p2"]
-    with pytest.raises(MovierevError, match="could be p1_A and p1_B or p1_A and p2_A"):
-        movierev.choices(table.replace({"A": "f", "B": "j"}), first="f", **QUICK)
+    keyed = table.replace({"A": "f", "B": "j"})
+    assert movierev.choices(keyed, first="f", **QUICK).settings["cues"] == ["p1", "p2"]
+    prefixed = {f"p{n}_{side}": f"{side}_p{n}" for n in "12" for side in "AB"}
+    assert movierev.choices(table.rename(columns=prefixed), **QUICK).settings["cues"] == [
+        "p1",
+        "p2",
+    ]
+    with pytest.raises(MovierevError, match="could be A_p1 and B_p1, or A_p1 and A_p2"):
+        movierev.choices(keyed.rename(columns=prefixed), first="f", **QUICK)
+
+
+def test_other_pairs_of_columns_are_no_attributes(simulated):
+    others = "gaze_L gaze_R mood_t0 mood_t1 key.rt_A key.rt_B chosen_value_A chosen_value_B"
+    rng, table = np.random.default_rng(0), simulated[:300]
+    table = table.assign(**{name: rng.random(300) for name in others.split()})
+    table = table.assign(stim_index_A=rng.integers(9, size=300), stim_index_B=3)
+    assert movierev.choices(table, **QUICK).settings["cues"] == list(SCALES)
+    assert movierev.choices(table, cues="gaze", first="A", **QUICK).settings["cues"] == ["gaze"]
 
 
 def test_every_scale_that_design_writes_is_a_cue():

@@ -41,6 +41,7 @@ FILM = Film("tt9000001", "The Tin Orchard", 2009)
         ("$3 million (CAD)", 3e6, "CAD"),
         ("$3 million (Canadian)", 3e6, "CAD"),
         ("$3 million (NZ)", 3e6, "NZD"),
+        ("$3 million (ca)", 3e6, "USD"),
         ("$3 million [a]", 3e6, "USD"),
         ("3 million Australian dollars", 3e6, "AUD"),
         ("€3 million ($4 million)", 3e6, "EUR"),

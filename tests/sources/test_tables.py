@@ -106,8 +106,9 @@ def test_a_table_reads_the_same_however_it_was_saved(form, tmp_path):
     [
         ("title,year,gross\nEcho,2004,5000000\n", '--column "gross=gross_domestic"'),
         ("title,year,revenue\nEcho,2004,5000000\n", '--column "revenue=gross_worldwide"'),
-        ("title,year,us gross\nEcho,2004,$41.94\n", "millions"),
-        ('[{"title": "Echo", "year": 2004, "us gross": 187.705}]', "millions"),
+        ("title,year,us gross\n" + "Echo,2004,$41.94\n" * 3, "millions"),
+        (json.dumps([{"title": "Echo", "year": 2004, "us gross": 187.705}] * 3), "millions"),
+        ("In thousands\ntitle,year,budget ($)\nEcho,2004,9000\n", "names a unit"),
         ("Takings (in thousands of dollars)\ntitle,year,budget\nEcho,2004,9000\n", "names a unit"),
         ("All amounts in euros\ntitle,year,budget\nEcho,2004,9000\n", "names a unit"),
         ("city,gross\nBonn,3\n", "(?s)'gross' could be.*No column names the film"),
@@ -264,11 +265,29 @@ def test_stray_millions_among_dollars_are_set_aside():
     assert [record.value for record in found if record.problem] == [187.7, 12]
 
 
-def test_a_title_that_names_no_unit_or_the_headers_own_is_passed_over():
-    for title in ("Films in 2004 (top 100) over $5 million", "In thousands"):
-        header = "budget ($000)" if title == "In thousands" else "budget"
-        [record] = records(f"{title}\ntitle,year,{header}\nEcho,2004,9000\n")
-        assert record.value == (9e6 if title == "In thousands" else 9000)
+@pytest.mark.parametrize(
+    ("title", "header", "value"),
+    [
+        ("Films in 2004 (top 100) over $5 million", "budget", 9000),
+        ("Released in the U.K. (titles A-M) in local cinemas", "budget", 9000),
+        ("In thousands", "budget ($000)", 9e6),
+    ],
+)
+def test_a_title_that_names_no_unit_or_the_headers_own_is_passed_over(title, header, value):
+    assert [r.value for r in records(f"{title}\ntitle,year,{header}\nEcho,2004,9000\n")] == [value]
+
+
+def test_a_small_amount_in_a_stated_unit_is_kept():
+    [record] = records("title,year,us gross ($M)\nEcho,2004,0.002\n")
+    assert (record.value, record.problem) == (2000, None)
+
+
+def test_vague_headers_displace_no_title_and_set_no_film_aside():
+    found = records(
+        "Release,Series Title,Name,Year,Type,hits\n"
+        "Wide,Tides,Echo,2004,Movie,5000\nLimited,Salts,Ember,2004,Documentary,6000\n"
+    )
+    assert [(r.film.title, r.problem) for r in found] == [("Echo", None), ("Ember", None)]
 
 
 def test_a_sheet_as_a_student_fills_it_in():
