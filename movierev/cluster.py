@@ -50,10 +50,12 @@ def on_cluster(
         try:
             for future in as_completed(futures, loop=client.loop):
                 yield indices[future.key], future.result()
-        except (KilledWorker, FutureCancelledError, ImportError, OSError) as error:
+        except (KilledWorker, FutureCancelledError, ImportError, OSError, RuntimeError) as error:
+            # A scheduler that cannot import a model says so only in the cause.
             raise MovierevError(
-                f"The cluster at {address} lost a task: {error}. Check that its scheduler is up, "
-                "and that its workers have movierev and enough memory."
+                f"The cluster at {address} lost a task: {error.__cause__ or error}. Check that its "
+                "scheduler is up, and that it and its workers have movierev, the module of any "
+                "model of your own, and enough memory."
             ) from error
 
 

@@ -40,6 +40,7 @@ SHAPES = {
     "rise to a plateau at 0.6": np.interp(RANKS, [0, 0.6], [0.55, 0.72]),
     "decline of 5 points from 0.75": np.interp(RANKS, [0, 0.75, 1], [0.55, 0.72, 0.67]),
     "decline of 10 points from 0.75": np.interp(RANKS, [0, 0.75, 1], [0.55, 0.72, 0.62]),
+    "decline of 10 points from the start": np.interp(RANKS, [0, 1], [0.72, 0.62]),
 }
 
 
@@ -122,7 +123,7 @@ def main() -> None:
     arguments = parser.parse_args()
     print(
         "Share called a trade-off",
-        tradeoff_rates(arguments.experiments).round(3),
+        tradeoff_rates(arguments.experiments).round(3).to_string(),
         sep="\n",
         flush=True,
     )

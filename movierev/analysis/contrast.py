@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.polynomial.polynomial import polyval
 from scipy.special import stdtrit
 
+from movierev.analysis.curves import fit_curves
 from movierev.models.base import Floats, Integers
 
 _TAIL = 0.025
@@ -20,6 +22,8 @@ class Contrast:
     """
 
     peak: float
+    from_the_start: bool
+    """The peak is the least flexible end of the scale."""
     near_peak: list[str]
     most_flexible: list[str]
     difference: float
@@ -29,6 +33,22 @@ class Contrast:
     @property
     def shows_tradeoff(self) -> bool:
         return self.low > 0
+
+
+def summits(rank_scores: Floats, accuracy: Floats, trials: int, peaks: Floats) -> Floats:
+    """For each row, where the contrast expects the best models; NaN where accuracy only rises.
+
+    That is the reported form's peak or, since a point-symmetric form can miss a hump, the full
+    cubic's. It is the least flexible end where the cubic falls from there and never recovers.
+    """
+    cubics = fit_curves(rank_scores, trials * accuracy[..., None], trials, "cubic")
+    peaks = np.where(np.isnan(peaks), cubics.peak, peaks)
+    least, most = rank_scores.min(axis=-1), rank_scores.max(axis=-1)
+    at_least, at_peak, at_most = (
+        polyval(place - 0.5, cubics.coefficients.T, tensor=False).round(9)
+        for place in (least, peaks, most)
+    )
+    return np.where(at_least > np.fmax(at_peak, at_most), least, peaks)
 
 
 def direct_contrast(
@@ -53,11 +73,12 @@ def direct_contrast(
     low, high = np.quantile(differences, [_TAIL, 1 - _TAIL])
     return Contrast(
         float(peaks[0]),
+        bool(peaks[0] == rank_scores[0].min()),
         [models[index] for index in near[0]],
         [models[index] for index in top[0]],
         float(differences[0]),
-        float(min(low, differences[0] - margin)),
-        float(max(high, differences[0] + margin)),
+        float(min(low, max(differences[0] - margin, -1))),
+        float(max(high, min(differences[0] + margin, 1))),
     )
 
 

@@ -7,12 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri, stdtrit
 
 from movierev.analysis.answers import answered_trials
 from movierev.analysis.measurement import Bench, Models, flexibility_scales, require_ranks
 from movierev.analysis.outcome import Outcome, model_table, tradeoffs_where_possible
-from movierev.analysis.scores import INTERVAL, Scores
+from movierev.analysis.scores import Scores, t_over_z
 from movierev.analysis.tradeoff import CHOICE_FORMS
 from movierev.analysis.trials import SIMULATED_BY, Columns
 from movierev.errors import MovierevError, require_between, require_seed
@@ -230,7 +229,7 @@ def _resampled(correct: Floats, groups: pd.DataFrame, seed: int) -> Floats:
     )
     # A bootstrap of a few people is too narrow, by the factor that separates t from z.
     count, estimate = len(totals), totals[:, :-1].sum(axis=0) / totals[:, -1].sum()
-    stretch = np.sqrt(count / (count - 1)) * stdtrit(count - 1, INTERVAL[1]) / ndtri(INTERVAL[1])
+    stretch = np.sqrt(count / (count - 1)) * t_over_z(count)
     return np.asarray(estimate + stretch * (sums[:, :-1] / sums[:, -1:] - estimate)).clip(0, 1)
 
 

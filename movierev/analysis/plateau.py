@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from movierev.analysis.contrast import direct_contrast
+from movierev.analysis.contrast import direct_contrast, summits
 from movierev.analysis.curves import Curves, fit_curves
 from movierev.analysis.tradeoff import MOVIE_FORMS
 from movierev.models import PAPER_MODELS
@@ -40,7 +40,9 @@ def simulate_experiments(truth: Floats = STEP, experiments: int = 1000, seed: in
     curves = fit_curves(RANKS, correct[..., None].astype(float), TRIALS, MOVIE_FORMS.reported)
     contrasts = (
         direct_contrast(PAPER_MODELS, RANKS[None], right[None] / TRIALS, peak[None])
-        for right, peak in zip(correct, curves.peak, strict=True)
+        for right, peak in zip(
+            correct, summits(RANKS, correct / TRIALS, TRIALS, curves.peak), strict=True
+        )
     )
     claims = sum(contrast is not None and contrast.shows_tradeoff for contrast in contrasts)
     return Simulated(truth, curves, claims / experiments)

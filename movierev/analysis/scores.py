@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtri, stdtrit
 
 from movierev.models import Model
 from movierev.models.base import Floats, Integers
@@ -75,7 +76,9 @@ def replicates_of_mean(by_draw: Floats, resampled: Floats | None, seed: int) -> 
     intervals several times over, so that part of its covariance is taken out again.
     """
     draws, models = by_draw.shape
-    covariance = _covariance(by_draw) / draws if draws > 1 else np.zeros((models, models))
+    covariance = np.zeros((models, models))
+    if draws > 1:
+        covariance = _covariance(by_draw) / draws * t_over_z(draws) ** 2
     if resampled is not None:
         within = np.mean([_covariance(one) for one in resampled], axis=0)
         between = _covariance(resampled.mean(axis=1)) - within / resampled.shape[1]
@@ -84,6 +87,11 @@ def replicates_of_mean(by_draw: Floats, resampled: Floats | None, seed: int) -> 
     elif draws == 1:
         return np.empty((0, models))
     return normal_replicates(by_draw.mean(axis=0), covariance, seed)
+
+
+def t_over_z(count: int) -> float:
+    """How much wider an interval must be when its spread is judged from `count` values."""
+    return float(stdtrit(count - 1, INTERVAL[1]) / ndtri(INTERVAL[1]))
 
 
 def normal_replicates(mean: Floats, covariance: Floats, seed: int) -> Floats:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from movierev.analysis.contrast import Contrast, direct_contrast
+from movierev.analysis.contrast import Contrast, direct_contrast, summits
 from movierev.analysis.curves import POWERS, Curves, correlations, fit_curves
 from movierev.analysis.scores import INTERVAL, Scores
 from movierev.models.base import Flags, Floats
@@ -51,7 +51,7 @@ class Tradeoff:
         estimates: `r`, `r_cue_users`, the coefficients and the peak, of all draws together.
         replicates: The same columns, as they might have come out with other luck.
         curves: The reported form: the estimate, and then each replicate.
-        contrast: The direct test of a trade-off; None without a peak.
+        contrast: The direct test of a trade-off; None where the curve only rises.
     """
 
     rank_scores: "pd.Series[float]"
@@ -100,13 +100,9 @@ def analyse(scores: Scores, scale: Scale, forms: Forms) -> Tradeoff:
     if scale.replicates is not None:
         all_ranks[1:] = scale.replicates.to_numpy()[: len(scores.replicates)]
     total = scores.trials.sum()
-    curves, cubics = (
-        fit_curves(all_ranks, total * accuracy[..., None], total, form)
-        for form in (forms.reported, "cubic")
-    )
+    curves = fit_curves(all_ranks, total * accuracy[..., None], total, forms.reported)
     pooled = _statistics(all_ranks, accuracy, uses_cues, curves, forms.reported)
-    # The point-symmetric form can miss a hump, so the full cubic has the last word.
-    peaks = np.where(np.isnan(curves.peak), cubics.peak, curves.peak)
+    peaks = summits(all_ranks, accuracy, total, curves.peak)
     return Tradeoff(
         scale.scores,
         by_draw.iloc[0],

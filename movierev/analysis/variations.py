@@ -34,7 +34,16 @@ _AUDIENCE_COUNTS = (
     "search_hits",
     "wikipedia_views",
 )
-_DEFINING = ("train_year", "train_pairs", "test_pairs", "criterion", "log")
+_DEFINING = (
+    "train_year",
+    "train_pairs",
+    "test_pairs",
+    "criterion",
+    "log",
+    "seed",
+    "ranks",
+    "replications",
+)
 
 log = logging.getLogger(__name__)
 

@@ -1,5 +1,6 @@
 """What `flexibility` prints."""
 
+import math
 from dataclasses import asdict
 from typing import Any
 
@@ -30,9 +31,8 @@ def as_text(recovery: Recovery) -> str:
         for model in table.to_dict("records")
     ]
     header = ["Model", "accuracy", "SE", "rank", "its 95%", "own data", "Table 1", "rank"]
-    agreement = (
-        table["accuracy"].rank().corr(table["paper_rank_score"].rank()) if len(table) > 2 else None
-    )
+    ranks = table[["accuracy", "paper_rank_score"]].dropna().rank()
+    agreement = ranks.corr(min_periods=3).to_numpy()[0, 1]
     return "\n\n".join(
         [
             _matrix(recovery),
@@ -42,7 +42,7 @@ def as_text(recovery: Recovery) -> str:
                 f"{len(PAPER_MODELS)} generators; seed {settings.seed}. {_environment(recovery)} "
                 + (
                     f"The order agrees with Table 1's at Spearman {agreement:.2f}."
-                    if agreement
+                    if not math.isnan(agreement)
                     else ""
                 )
             ),
@@ -68,7 +68,8 @@ def _environment(recovery: Recovery) -> str:
         "shift": settings.shift,
     }
     listed = "".join(f", with {name} {value:g}" for name, value in changes.items() if value)
-    return f"The {settings.cues} cues are {cues}{listed}."
+    count = f"{settings.cues} cues are" if settings.cues > 1 else "one cue is"
+    return f"The {count} {cues}{listed}."
 
 
 def _matrix(recovery: Recovery) -> str:

@@ -16,13 +16,15 @@ from movierev.report import figures
 from movierev.report.page import Chart, Section, Table
 from movierev.report.text import listed, number, span
 from movierev.report.tradeoff_text import statistics_table, without_empty_columns
-from movierev.report.wording import SCALES, verdict
+from movierev.report.wording import SCALES, differs, verdict
 
 _TELLING_MODELS = ("tallying", "take_the_best", "logistic", "random_forest", "feed_forward_network")
 
 
 def headline(tradeoff: Tradeoff, subject: str) -> str:
     if tradeoff.contrast and tradeoff.shows_tradeoff:
+        if tradeoff.contrast.from_the_start:
+            return f"More flexible models predict worse {subject}"
         return f"Flexibility stops paying near {tradeoff.contrast.peak:.2f} {subject}"
     return f"No clear trade-off between flexibility and accuracy {subject}"
 
@@ -31,9 +33,8 @@ def best_models(outcome: Outcome) -> str:
     table, accuracy = outcome.accuracy.set_index("model"), outcome.mean_accuracy
     best = str(accuracy.idxmax())
     interval = span(100 * table["mean_low"][best], 100 * table["mean_high"][best], ".1f")
-    close = accuracy[(table["behind_low"] <= 0) & (table.index != best)].sort_values(
-        ascending=False
-    )
+    is_level = table["behind_low"].fillna(table["behind"].round(12)) <= 0
+    close = accuracy[is_level & (table.index != best)].sort_values(ascending=False)
     names = [figures.label(name) for name in close.index]
     rivals = listed(names[:3] + ([f"{len(names) - 3} more"] if names[3:] else []))
     return (
@@ -51,7 +52,7 @@ def correlation_finding(outcome: Outcome) -> str:
         f"On {SCALES[outcome.scale]}, flexibility and accuracy correlate at r = "
         f"{_with_interval(intervals, 'r')}."
     )
-    if abs(intervals["estimate"]["r_cue_users"] - intervals["estimate"]["r"]) > 0:
+    if differs(intervals["estimate"]["r"], intervals["estimate"]["r_cue_users"]):
         text += (
             " Without the models that ignore the cues, r = "
             f"{_with_interval(intervals, 'r_cue_users')}."
@@ -65,9 +66,9 @@ def hypotheses(outcome: Outcome, published: Mapping[str, float]) -> Table:
     helps = "Not supported" if len(tradeoff.replicates) else "Cannot be judged without intervals"
     if intervals["low"]["r"] > 0:
         helps = (
-            "Supported only with the models that ignore the cues"
-            if intervals["low"]["r_cue_users"] <= 0
-            else "Supported"
+            "Supported"
+            if intervals["low"]["r_cue_users"] > 0
+            else "Supported only with the models that ignore the cues"
         )
     low, high = intervals["low"]["peak"], intervals["high"]["peak"]
     place = "Cannot be judged without a trade-off"
@@ -78,7 +79,9 @@ def hypotheses(outcome: Outcome, published: Mapping[str, float]) -> Table:
             f"{tradeoff.replicates['peak'].notna().mean():.0%} "
             "of replicates"
         )
-    if tradeoff.shows_tradeoff and math.isnan(low):
+    if contrast and contrast.shows_tradeoff and contrast.from_the_start:
+        place = "Not supported: the least flexible do best"
+    elif tradeoff.shows_tradeoff and math.isnan(low):
         place = "Cannot be judged without an interval"
     elif tradeoff.shows_tradeoff:
         place = "Compatible" if low <= published["peak"] <= high else "Not supported"
@@ -94,7 +97,7 @@ def hypotheses(outcome: Outcome, published: Mapping[str, float]) -> Table:
             f"The direct contrast is {100 * contrast.difference:.1f} points (95% interval "
             f"{span(100 * contrast.low, 100 * contrast.high, '.1f')})"
             if contrast
-            else "No curve has an interior peak",
+            else "The fitted curve only rises",
         ),
         (
             f"That point is near {published['peak']:.2f}",

@@ -77,17 +77,20 @@ def verdict(tradeoff: Tradeoff) -> str:
     """Whether flexibility stops paying. Only the direct contrast can say that it does."""
     contrast = tradeoff.contrast
     if contrast is None:
-        return "There is no evidence of a trade-off: the fitted curve has no interior peak."
+        return "There is no evidence of a trade-off: the fitted curve only rises."
     count = len(contrast.most_flexible)
     top = f"{count} most flexible models score" if count > 1 else "most flexible model scores"
     peak = "the full cubic's peak" if math.isnan(tradeoff.estimates["peak"]) else "the fitted peak"
+    best = "least flexible" if contrast.from_the_start else f"nearest {peak} at {contrast.peak:.2f}"
     sign = 1 if contrast.difference >= 0 else -1
     low, high = sorted([100 * sign * contrast.low, 100 * sign * contrast.high])
     comparison = (
         f"the {top} {100 * abs(contrast.difference):.1f} points {'below' if sign > 0 else 'above'} "
-        f"the {len(contrast.near_peak)} nearest {peak} at {contrast.peak:.2f} (95% interval "
+        f"the {len(contrast.near_peak)} {best} (95% interval "
         f"{low:.1f} to {high:.1f})"
     )
+    if contrast.shows_tradeoff and contrast.from_the_start:
+        return f"Flexibility costs from the start, with no peak on the way: {comparison}."
     if contrast.shows_tradeoff:
         return f"There is a trade-off: {comparison}."
     return f"There is no clear trade-off: {comparison}."
@@ -99,8 +102,13 @@ def association(r: float, r_cue_users: float, scale: str) -> str:
     without = f", and {r_cue_users:.2f} among the models that use the cues"
     return (
         f"On {SCALES[scale]}, flexibility and accuracy correlate at r = {r:.2f}"
-        f"{'' if math.isnan(r_cue_users) or r_cue_users == r else without}."
+        f"{without if differs(r, r_cue_users) else ''}."
     )
+
+
+def differs(r: float, r_cue_users: float) -> bool:
+    """Whether r without the models that ignore the cues is known, and is another number."""
+    return abs(r - r_cue_users) > 1e-9
 
 
 def _sentence(text: str) -> str:

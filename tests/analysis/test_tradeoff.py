@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 from scipy.special import expit
-from scipy.stats import pearsonr, ttest_ind
+from scipy.stats import pearsonr, ttest_1samp, ttest_ind
 
 from movierev.analysis.contrast import direct_contrast
 from movierev.analysis.curves import POWERS, correlations, fit_curves, interior_peak
@@ -12,6 +12,7 @@ from movierev.analysis.published import EXPERIMENT_1, EXPERIMENT_2
 from movierev.analysis.scores import Scores, replicates_of_mean
 from movierev.analysis.tradeoff import MOVIE_FORMS, Scale, analyse
 from movierev.models import PAPER_MODELS, resolve_models
+from movierev.report.wording import verdict
 
 
 def analysed(accuracy, rank_replicates=None):
@@ -74,12 +75,29 @@ def test_scores_that_are_all_right_or_all_wrong_give_finite_curves():
 def test_a_step_gets_a_fitted_peak_but_is_seldom_called_a_tradeoff():
     step = simulate_experiments()
     assert step.peak_share > 0.95
-    assert max(step.tradeoff_share, simulate_experiments(np.full(21, 0.7)).tradeoff_share) <= 0.05
+    # A thousand experiments are too few to tell a rate this near 5% from it.
+    flat = simulate_experiments(np.full(21, 0.7), 10_000)
+    assert max(step.tradeoff_share, flat.tradeoff_share) <= 0.05
     assert not analysed(STEP).shows_tradeoff
 
 
 def test_a_real_decline_is_a_tradeoff():
     assert analysed(np.interp(RANKS, [0, 0.75, 1], [0.55, 0.72, 0.68])).shows_tradeoff
+
+
+@pytest.mark.parametrize("fall", [RANKS, np.sqrt(RANKS)])
+def test_a_decline_from_the_start_is_found_without_a_peak(fall):
+    found = analysed(0.75 - 0.2 * fall)
+    assert found.shows_tradeoff
+    assert set(found.contrast.near_peak) == set(PAPER_MODELS[:5])
+    assert verdict(found).startswith("Flexibility costs from the start")
+    assert analysed(0.55 + 0.2 * RANKS).contrast is None
+
+
+def test_few_draws_give_a_t_interval():
+    by_draw = np.array([[0.68], [0.70], [0.71], [0.69]])
+    found = np.quantile(replicates_of_mean(by_draw, None, 0), [0.025, 0.975])
+    assert found == pytest.approx(ttest_1samp(by_draw[:, 0], 0).confidence_interval(), abs=0.002)
 
 
 def test_one_weak_model_is_no_tradeoff():

@@ -84,3 +84,9 @@ def test_every_command_is_documented():
     manual = (ROOT / "docs" / "commands.md").read_text()
     for command in app.registered_commands:
         assert f"`movierev {command.name or command.callback.__name__}" in manual
+
+
+def test_agreement_with_table_1_needs_three_of_its_models(cli):
+    quick = ("flexibility", "--replications", 2, "--models")
+    assert "Spearman" not in cli(*quick, "lda,tallying,unit_weights").stdout
+    assert "1.00." in cli(*quick, "coin_flip,unit_weights,take_the_best,lda").stdout.split()[-1]

@@ -107,3 +107,9 @@ def test_without_intervals_nothing_is_judged_and_another_experiments_robustness_
     assert "specifications" not in page.figures
     assert page.tables["hypotheses"]["Verdict"][0] == "Cannot be judged without intervals"
     assert "nan" not in page.tables["hypotheses"].to_csv()
+
+
+def test_coins_alone_do_not_support_the_first_hypothesis(bundled):
+    models = "coin_flip,biased_coin,logistic,svm"
+    page = movierev.write_report(draws=20, resamples=0, ranks="paper", models=models).page
+    assert page.tables["hypotheses"]["Verdict"][0].startswith("Supported only with")
