@@ -1,5 +1,6 @@
 """Time movierev as users meet it: all with `make bench`, one part with `make bench ONLY=models`."""
 
+import compileall
 import os
 import pkgutil
 import platform
@@ -23,6 +24,8 @@ PARTS = {
 def main() -> None:
     if unknown := set(sys.argv[1:]) - set(PARTS):
         raise SystemExit(f"Unknown part {unknown.pop()}. Choose from: {', '.join(PARTS)}.")
+    # An installed package has its bytecode, but a checkout may not.
+    compileall.compile_dir(Path(__file__).parents[1] / "movierev", quiet=1)
     print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
     for name in sys.argv[1:] or PARTS:
         print(f"\n{name}", flush=True)
