@@ -83,17 +83,17 @@ ORDER BY variable, 7 DESC, seen.preference, seen.collection, seen.value
 """
 
 _NOT_USED = """
-WITH own AS MATERIALIZED (
-    FROM records
-    WHERE imdb_id = $id OR imdb_id IS NULL AND abs(year - $year::BIGINT) <= 1
-        AND title_key(title) = title_key($title::VARCHAR)
+WITH near AS MATERIALIZED (
+    FROM records WHERE imdb_id = $id OR imdb_id IS NULL AND abs(year - $year::BIGINT) <= 1
 ),
-dropped AS (FROM own EXCEPT FROM current_records)
-SELECT variable, value, currency, source, collection, observed_at, problem AS why, text
-FROM (FROM own EXCEPT FROM dropped) WHERE problem IS NOT NULL
-UNION ALL
-SELECT variable, value, currency, source, collection, observed_at, 'withdrawn or parsed again', text
-FROM dropped WHERE value IS NOT NULL
+own AS (
+    SELECT *, (collection, raw_sha256, parser_version) IN (FROM current_files) AS in_force
+    FROM near WHERE imdb_id = $id OR title_key(title) = title_key($title::VARCHAR)
+)
+SELECT
+    variable, value, currency, source, collection, observed_at,
+    if(in_force, problem, 'withdrawn or parsed again') AS why, text
+FROM own WHERE if(in_force, problem IS NOT NULL, value IS NOT NULL)
 ORDER BY ALL
 """
 

@@ -20,15 +20,19 @@ QUALIFY NOT undone AND 1 = row_number() OVER (
     ORDER BY decided_at DESC, undone, md5(concat_ws('|', imdb_id, value, reason))
 );
 
-CREATE OR REPLACE VIEW current_records AS
-SELECT * FROM records
+-- Each file that is not withdrawn, as its latest parser read it.
+CREATE OR REPLACE TABLE current_files AS
+SELECT collection, raw_sha256, max(parser_version) AS parser_version FROM records
 WHERE NOT EXISTS (
     FROM current_decisions AS withdrawal
     WHERE kind = 'withdraw'
         AND withdrawal.collection = records.collection
         AND coalesce(withdrawal.raw_sha256 = records.raw_sha256, true)
 )
-QUALIFY parser_version = max(parser_version) OVER (PARTITION BY collection, raw_sha256);
+GROUP BY ALL ORDER BY ALL;
+
+CREATE OR REPLACE VIEW current_records AS
+FROM records SEMI JOIN current_files USING (collection, raw_sha256, parser_version);
 
 CREATE OR REPLACE VIEW set_aside AS
 SELECT * FROM current_records WHERE problem IS NOT NULL;
@@ -41,7 +45,7 @@ SELECT
     count(*) AS records,
     min(observed_at) AS first_observed,
     max(observed_at) AS last_observed,
-    collection NOT IN (SELECT collection FROM current_records) AS withdrawn
+    collection NOT IN (SELECT collection FROM current_files) AS withdrawn
 FROM records
 GROUP BY collection
 ORDER BY collection;
