@@ -1,12 +1,10 @@
 """Every command, and its Python function, on the bundled films."""
 
-import os
 import shlex
 import shutil
 import subprocess
 import sys
 import time
-from dataclasses import replace
 from pathlib import Path
 
 from timing import MOVIEREV, SHARED, Timing, python, show, timed
@@ -16,11 +14,8 @@ def simulations(folder: Path) -> None:
     """Against B, the recovery on stock scikit-learn."""
     baseline = None
     if (SHARED / "baseline.py").exists():
-        # Its time is linear in the replications, so a part can stand for the whole.
-        part = int(os.environ.get("BASELINE_REPLICATIONS", "100"))
-        baseline = timed(sys.executable, SHARED / "baseline.py", "--replications", part)
-        baseline = replace(baseline, seconds=baseline.seconds * 100 / part)
-        show(f"B: baseline.py, from {part} replications", baseline)
+        baseline = timed(sys.executable, SHARED / "baseline.py")
+        show("B: baseline.py", baseline)
 
     def report(work: str, timing: Timing, more: str = "") -> None:
         show(
