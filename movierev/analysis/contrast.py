@@ -36,7 +36,7 @@ class Contrast:
 
 
 def summits(rank_scores: Floats, accuracy: Floats, trials: int, peaks: Floats) -> Floats:
-    """For each row, where the contrast expects the best models; NaN where accuracy only rises.
+    """For each row, where the contrast expects the best models; NaN where it is the flexible end.
 
     That is the reported form's peak or, since a point-symmetric form can miss a hump, the full
     cubic's. It is the least flexible end where the cubic falls from there and never recovers.

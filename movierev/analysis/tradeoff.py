@@ -51,7 +51,7 @@ class Tradeoff:
         estimates: `r`, `r_cue_users`, the coefficients and the peak, of all draws together.
         replicates: The same columns, as they might have come out with other luck.
         curves: The reported form: the estimate, and then each replicate.
-        contrast: The direct test of a trade-off; None where the curve only rises.
+        contrast: The direct test of a trade-off; None where the flexible end is highest.
     """
 
     rank_scores: "pd.Series[float]"

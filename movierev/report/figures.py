@@ -268,7 +268,7 @@ def specification_curve(table: pd.DataFrame) -> Figure:
         rows = ordered[ordered["tradeoff"] == found]
         contrast.plot(100 * rows["contrast"], marker, color=colour, markersize=3.5, label=name)
     if peakless := ordered["contrast"].isna().sum():
-        contrast.axvspan(-0.5, peakless - 0.5, color="#eceff1", label="Only rising, so no contrast")
+        contrast.axvspan(-0.5, peakless - 0.5, color="#eceff1", label="No peak, so no contrast")
     contrast.set_ylabel("Near the peak less\nmost flexible (points)")
     r.plot(ordered["r"], ".", color=INK, markersize=2.5)
     r.set_ylabel("r")

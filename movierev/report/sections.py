@@ -97,7 +97,7 @@ def hypotheses(outcome: Outcome, published: Mapping[str, float]) -> Table:
             f"The direct contrast is {100 * contrast.difference:.1f} points (95% interval "
             f"{span(100 * contrast.low, 100 * contrast.high, '.1f')})"
             if contrast
-            else "The fitted curve only rises",
+            else "The fitted curve is highest at the flexible end",
         ),
         (
             f"That point is near {published['peak']:.2f}",

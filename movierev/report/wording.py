@@ -77,7 +77,7 @@ def verdict(tradeoff: Tradeoff) -> str:
     """Whether flexibility stops paying. Only the direct contrast can say that it does."""
     contrast = tradeoff.contrast
     if contrast is None:
-        return "There is no evidence of a trade-off: the fitted curve only rises."
+        return "There is no evidence of a trade-off: the curve is highest at the flexible end."
     count = len(contrast.most_flexible)
     top = f"{count} most flexible models score" if count > 1 else "most flexible model scores"
     peak = "the full cubic's peak" if math.isnan(tradeoff.estimates["peak"]) else "the fitted peak"
