@@ -182,7 +182,8 @@ def _worded(film: Film, variable: Variable, text: str) -> Record:
         return Record(film, variable.name, float(score[1].replace(",", ".")), text=text)
     if re.fullmatch(r"\D{1,4}0+([.,]0+)?|0+([.,]0+)?\D{1,4}|\$ *-", text):
         return Record(film, variable.name, 0)
-    record = amount_record(film, variable.name, _COUNTED.sub("", text))
+    figure = text if variable.is_amount else _COUNTED.sub("", text)
+    record = amount_record(film, variable.name, figure)
     if not variable.is_amount and (record.problem or record.currency or record.value_high):
         return Record(film, variable.name, text=text, problem=f"{variable.name} is not a number")
     return record

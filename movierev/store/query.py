@@ -1,6 +1,6 @@
 """Users' SQL, read-only."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +12,8 @@ from movierev.store.warehouse import Home, Warehouse
 
 if TYPE_CHECKING:
     import pandas as pd
+
+Parameters = Sequence[Any] | Mapping[str, Any]
 
 RUNS = "FROM runs ORDER BY run_id"
 RUNS_IN_BRIEF = """
@@ -29,10 +31,10 @@ _READ_ONLY = (
 )
 
 
-def sql(query: str, parameters: Sequence[Any] = (), *, home: Home = None) -> "pd.DataFrame":
+def sql(query: str, parameters: Parameters = (), *, home: Home = None) -> "pd.DataFrame":
     """Run a query on the warehouse. It can change nothing and read no other file.
 
-    `parameters` fill the query's `?` marks.
+    `parameters` fill the query's `?` marks or, as a mapping, its `$names`.
     """
     with _executed(query, parameters, home) as result:
         return result.df()
@@ -51,7 +53,7 @@ def runs(*, home: Home = None) -> "pd.DataFrame":
 
 @contextmanager
 def _executed(
-    query: str, parameters: Sequence[Any], home: Home
+    query: str, parameters: Parameters, home: Home
 ) -> Iterator[duckdb.DuckDBPyConnection]:
     with Warehouse(home).reading() as connection:
         try:
@@ -62,10 +64,16 @@ def _executed(
                 )
             if statements[0].type.name not in _READS:
                 raise MovierevError(_READ_ONLY)
-            yield connection.execute(query, list(map(builtin, parameters)) or None)
+            yield connection.execute(query, _bound(parameters) or None)
         except duckdb.PermissionException as error:
             raise MovierevError(_READ_ONLY) from error
         except duckdb.Error as error:
             raise MovierevError(
                 f"{error}\nList the tables with SHOW TABLES, and a table's columns with DESCRIBE."
             ) from error
+
+
+def _bound(parameters: Parameters) -> Parameters:
+    if isinstance(parameters, Mapping):
+        return {name: builtin(value) for name, value in parameters.items()}
+    return list(map(builtin, parameters))

@@ -297,6 +297,10 @@ def test_a_sheet_as_a_student_fills_it_in():
     assert [(r.film, r.value) for r in found] == [((None, "Echo", 2004), n) for n in (48e3, 1.2e6)]
 
 
+def test_a_count_is_no_budget():
+    assert records("title,year,budget\nEcho,2004,50000 votes\n")[0].problem
+
+
 def test_one_json_object_is_a_row_and_its_type_is_read():
     fields = {"Title": "Echo", "Year": "2004", "imdbRating": "7.5", "Type": "series"}
     reply = fields | dict.fromkeys("abcdef", "N/A") | {"Ratings": [{"Source": "A", "Value": "1"}]}

@@ -43,6 +43,7 @@ def test_sql_only_reads_the_warehouse(home, statement):
 def test_parameters_stay_text():
     assert movierev.sql("FROM movies WHERE title = ?", ["' OR true --"]).empty
     assert len(movierev.sql("FROM movies WHERE title = ?", ["=1+1"])) == 1
+    assert len(movierev.sql("FROM movies WHERE title = $title", {"title": "=1+1"})) == 1
 
 
 def test_text_stays_text_in_csv_and_on_the_terminal(cli):
