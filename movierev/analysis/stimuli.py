@@ -53,7 +53,7 @@ def design(
     require_seed(seed)
     names = list(SCALES if scales is None else split_names(scales))
     if pilot is not None:
-        names = list(pick_scales(pilot, scales)["scale"])
+        names = list(pick_scales(pilot, None if scales is None else names)["scale"])
     if not 2 <= len(set(map(plain_name, names)) - {""}) == len(names) <= 20:
         raise MovierevError("--scales needs 2 to 20 different names, separated by commas.")
     choosers = () if simulate is None else resolve_models(simulate)

@@ -81,13 +81,16 @@ def store(batch: Batch, warehouse: Warehouse) -> pd.DataFrame:
 
     batch = validate(batch)
     offered = batch.records.drop_duplicates().groupby("collection").size()
+    # Only a snapshot has both; a user's own decision comes alone.
+    brings_decisions = len(batch.records) > 0 and len(batch.decisions) > 0
     with warehouse.writing() as connection:
         before = _sizes(connection, "records", "count(*)", offered.index)
-        connection.execute("CREATE TEMP TABLE decided_before AS FROM current_decisions")
+        if brings_decisions:
+            connection.execute("CREATE TEMP TABLE decided_before AS FROM current_decisions")
         if any(batch.insert(connection).values()):
             derive(connection)
             describe(connection)
-        if len(batch.records) and len(batch.decisions):
+        if brings_decisions:
             _announce_decisions(connection)
         added = _sizes(connection, "records", "count(*)", offered.index) - before
         _warn_of_surprises(connection, batch.origins)

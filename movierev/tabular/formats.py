@@ -110,7 +110,9 @@ def _workbook(content: bytes) -> Sheet:
 
     try:
         if content.startswith(_ZIP):
-            _require_small_workbook(zipfile.ZipFile(io.BytesIO(content)))
+            archive = zipfile.ZipFile(io.BytesIO(content))
+            _require_no_zipped_table(archive)
+            _require_small_workbook(archive)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheets = {
             sheet.name: book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(
@@ -129,9 +131,12 @@ def _workbook(content: bytes) -> Sheet:
     return Sheet(_as_text(next(iter(filled.values()), []), first_line=1))
 
 
-def _require_small_workbook(archive: zipfile.ZipFile) -> None:
+def _require_no_zipped_table(archive: zipfile.ZipFile) -> None:
     if packed := [name for name in archive.namelist() if name.endswith((".csv", ".tsv", ".json"))]:
         raise MovierevError(f"It is a zip archive. Unzip it, and give {packed[0]}.")
+
+
+def _require_small_workbook(archive: zipfile.ZipFile) -> None:
     require_at_most(
         sum(member.file_size for member in archive.infolist()), limits.TABLE_BYTES, "bytes"
     )
