@@ -7,21 +7,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from movierev.analysis.comparison import compare as compare
-    from movierev.analysis.evaluation import evaluate as evaluate
-    from movierev.analysis.films import pairs as pairs
-    from movierev.analysis.history import repeat as repeat
-    from movierev.analysis.measurement import measure_flexibility as measure_flexibility
-    from movierev.analysis.people import choices as choices
-    from movierev.analysis.stimuli import design as design
-    from movierev.analysis.stimuli import pick_scales as pick_scales
-    from movierev.analysis.variations import robustness as robustness
     from movierev.errors import MovierevError as MovierevError
     from movierev.loading.ingest import ingest as ingest
     from movierev.models import get_model as get_model
     from movierev.pinned import load_movies as load_movies
     from movierev.pinned import snapshot as snapshot
     from movierev.pinned import temporary_warehouse as temporary_warehouse
+    from movierev.recording.repeat import repeat as repeat
     from movierev.report.experiment import write_experiment as write_experiment
     from movierev.report.experiment import write_stimuli as write_stimuli
     from movierev.report.movies_page import write_report as write_report
@@ -33,24 +25,32 @@ if TYPE_CHECKING:
     from movierev.store.query import runs as runs
     from movierev.store.query import sql as sql
     from movierev.store.status import status as status
+    from movierev.studies.flexibility import measure_flexibility as measure_flexibility
+    from movierev.studies.items.compare import compare as compare
+    from movierev.studies.movies.evaluate import evaluate as evaluate
+    from movierev.studies.movies.pairs import pairs as pairs
+    from movierev.studies.movies.robustness import robustness as robustness
+    from movierev.studies.people.choices import choices as choices
+    from movierev.studies.people.design import design as design
+    from movierev.studies.people.design import pick_scales as pick_scales
 
 _MODULES = {
     "MovierevError": "errors",
-    "choices": "analysis.people",
-    "compare": "analysis.comparison",
+    "choices": "studies.people.choices",
+    "compare": "studies.items.compare",
     "correct": "store.decisions",
-    "design": "analysis.stimuli",
-    "evaluate": "analysis.evaluation",
+    "design": "studies.people.design",
+    "evaluate": "studies.movies.evaluate",
     "get_model": "models",
     "ingest": "loading.ingest",
     "load_movies": "pinned",
     "match": "store.decisions",
-    "measure_flexibility": "analysis.measurement",
-    "pairs": "analysis.films",
-    "pick_scales": "analysis.stimuli",
+    "measure_flexibility": "studies.flexibility",
+    "pairs": "studies.movies.pairs",
+    "pick_scales": "studies.people.design",
     "purge": "store.purge",
-    "repeat": "analysis.history",
-    "robustness": "analysis.variations",
+    "repeat": "recording.repeat",
+    "robustness": "studies.movies.robustness",
     "runs": "store.query",
     "snapshot": "pinned",
     "sql": "store.query",

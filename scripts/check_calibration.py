@@ -9,15 +9,15 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from movierev.analysis.draws import Group, Study, score_study
-from movierev.analysis.plateau import RANKS, STEP
-from movierev.analysis.scores import Scores, replicates_of_mean
-from movierev.analysis.tradeoff import MOVIE_FORMS, Scale, analyse
 from movierev.models import PAPER_MODELS, PAPER_TABLE_1, compile_models, resolve_models
 from movierev.models.base import Floats
+from movierev.parallel.runner import run_tasks
 from movierev.progress import silent
 from movierev.seeds import random_stream
-from movierev.tasks import run_tasks
+from movierev.stats.known_shapes import RANKS, STEP
+from movierev.stats.scores import Scores, replicates_of_mean
+from movierev.stats.tradeoff import MOVIE_FORMS, Scale, analyse
+from movierev.studies.movies.draws import Group, Study, score_study
 
 # Quick models from along the scale, and a network for its large variation between draws.
 MODELS = resolve_models(

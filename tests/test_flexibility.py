@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from movierev import tasks
 from movierev.errors import MovierevError
-from movierev.flexibility import RecoverySettings, recover, summarise
+from movierev.flexibility.recovery import RecoverySettings, recover, summarise
 from movierev.models import PAPER_MODELS, Model, resolve_models
 from movierev.models.base import Constant
+from movierev.parallel import runner
 
 SETTINGS = RecoverySettings(replications=4)
 
@@ -27,7 +27,7 @@ def test_known_cells_of_the_matrix(correct):
 
 
 def test_a_learner_is_unaffected_by_jobs_and_by_the_other_learners(correct, monkeypatch):
-    monkeypatch.setattr(tasks, "WORKER_START_SECONDS", 0)
+    monkeypatch.setattr(runner, "WORKER_START_SECONDS", 0)
     names = ["feed_forward_network", "random_forest", "svm", "coin_flip"]
     again = recover(resolve_models(names), SETTINGS, jobs=2)
     np.testing.assert_array_equal(again, correct[[PAPER_MODELS.index(name) for name in names]])

@@ -7,10 +7,10 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from movierev.cells import printable
 from movierev.cli import analyses, curation, data, own_data
 from movierev.cli.output import show_notes
 from movierev.errors import MovierevError
+from movierev.escaping import printable
 
 
 class _Commands(TyperGroup):

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
-from movierev.cells import printable, shield
 from movierev.cli.options import Format
+from movierev.escaping import printable, shield
 from movierev.progress import Progress
 from movierev.report.text import aligned
 from movierev.scalars import builtin

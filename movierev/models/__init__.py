@@ -10,7 +10,6 @@ from movierev.models.paper import PAPER_MODELS, PAPER_TABLE_1
 
 if TYPE_CHECKING:
     from movierev.models.base import Model
-    from movierev.models.checksum import code_checksum
     from movierev.models.scoring import compile_models, predict_choices, warn_if_slow
     from movierev.models.zoo import MODELS, get_model, resolve_models
 
@@ -19,7 +18,6 @@ __all__ = [
     "PAPER_MODELS",
     "PAPER_TABLE_1",
     "Model",
-    "code_checksum",
     "compile_models",
     "get_model",
     "predict_choices",
@@ -30,7 +28,6 @@ __all__ = [
 _HOMES = {
     "MODELS": "zoo",
     "Model": "base",
-    "code_checksum": "checksum",
     "compile_models": "scoring",
     "get_model": "zoo",
     "predict_choices": "scoring",

@@ -4,12 +4,12 @@ from typing import Any
 
 import pandas as pd
 
-from movierev.analysis.people import BLOCKS, Choices
-from movierev.analysis.published import EXPERIMENT_1
 from movierev.report.page import Chart, Page, Section, Table
 from movierev.report.text import aligned, labelled, listed, paragraph, span
 from movierev.report.tradeoff_text import model_rows, statistics_table, tradeoff_json
 from movierev.report.wording import SCALES, association_and_verdict, leader
+from movierev.stats.paper_results import EXPERIMENT_1
+from movierev.studies.people.choices import BLOCKS, Choices
 
 _PEOPLE_SHOWN = 30
 

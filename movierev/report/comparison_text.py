@@ -4,11 +4,11 @@ from typing import Any
 
 import pandas as pd
 
-from movierev.analysis.comparison import Comparison
 from movierev.report.page import Page, Section, Table
 from movierev.report.text import aligned, labelled, listed, number, paragraph
 from movierev.report.tradeoff_text import model_rows, tradeoff_json
 from movierev.report.wording import association_and_verdict, leader
+from movierev.studies.items.compare import Comparison
 
 _DIRECTIONS = {1: "higher", -1: "lower", 0: "neither"}
 

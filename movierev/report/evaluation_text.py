@@ -5,11 +5,11 @@ from typing import Any
 
 import pandas as pd
 
-from movierev.analysis.evaluation import Evaluation
-from movierev.analysis.published import EXPERIMENT_2
 from movierev.report.text import aligned, labelled, number, paragraph, span
 from movierev.report.tradeoff_text import statistic_rows, tradeoff_json
 from movierev.report.wording import SCALES, association_and_verdict, data_facts, leader
+from movierev.stats.paper_results import EXPERIMENT_2
+from movierev.studies.movies.evaluate import Evaluation
 
 
 def main_table(result: Evaluation) -> pd.DataFrame:

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from movierev.cells import shield
 from movierev.errors import MovierevError
+from movierev.escaping import shield
 from movierev.report.export import from_template, require_page_place, require_place, write_file
 
 

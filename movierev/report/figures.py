@@ -12,11 +12,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator, PercentFormatter
 
-from movierev.analysis.outcome import Outcome
-from movierev.analysis.plateau import RANKS, Simulated
-from movierev.analysis.scores import INTERVAL
-from movierev.analysis.tradeoff import Tradeoff
-from movierev.cells import printable
+from movierev.escaping import printable
+from movierev.stats.known_shapes import RANKS, Simulated
+from movierev.stats.scores import INTERVAL
+from movierev.stats.tradeoff import Tradeoff
+from movierev.studies.accuracy import AccuracyResult
 
 Arguments = ParamSpec("Arguments")
 
@@ -72,7 +72,7 @@ def legend_above(figure: Figure, columns: int = 3) -> None:
 
 
 @styled
-def accuracy_by_model(outcome: Outcome) -> Figure:
+def accuracy_by_model(outcome: AccuracyResult) -> Figure:
     """The paper's Figure 1, with intervals."""
     table = outcome.accuracy.assign(shown=outcome.mean_accuracy.to_numpy()).sort_values("shown")
     figure, axes = canvas(1.1 + 0.22 * len(table))
@@ -95,7 +95,7 @@ def accuracy_by_model(outcome: Outcome) -> Figure:
 
 
 @styled
-def accuracy_by_flexibility(outcome: Outcome) -> Figure:
+def accuracy_by_flexibility(outcome: AccuracyResult) -> Figure:
     tradeoff = outcome.tradeoff
     ranks, table = tradeoff.rank_scores, outcome.accuracy.set_index("model")
     figure, axes = canvas(5.6)

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from movierev.flexibility import Recovery
+from movierev.flexibility.recovery import Recovery
 from movierev.models import PAPER_MODELS
 from movierev.report.text import aligned, number, paragraph, span
 

@@ -5,17 +5,17 @@ from typing import Any
 
 import pandas as pd
 
-from movierev.analysis.evaluation import Evaluation, evaluate
-from movierev.analysis.published import EXPERIMENT_2
-from movierev.analysis.settings import Settings
-from movierev.analysis.variations import Robustness, latest_robustness
 from movierev.progress import Progress, silent
 from movierev.report.export import Destination, Location
 from movierev.report.page import Chart, Page, Section, Table
 from movierev.report.robustness_text import learning_finding, robustness_finding
 from movierev.report.wording import data_facts, verdict
 from movierev.sources.catalog import SOURCES
+from movierev.stats.paper_results import EXPERIMENT_2
 from movierev.store.warehouse import Home, Warehouse
+from movierev.studies.movies.evaluate import Evaluation, evaluate
+from movierev.studies.movies.robustness import Robustness, latest_robustness
+from movierev.studies.movies.settings import Settings
 from movierev.years import format_years
 
 RESAMPLES = 100

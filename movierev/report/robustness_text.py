@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from movierev.analysis.variations import Robustness
 from movierev.report.text import aligned, number, paragraph
+from movierev.studies.movies.robustness import Robustness
 
 _HEURISTICS = (
     "random_cue",

@@ -7,16 +7,16 @@ from typing import Any
 
 import pandas as pd
 
-from movierev.analysis.outcome import Outcome
-from movierev.analysis.plateau import TRIALS, simulate_experiments
-from movierev.analysis.tradeoff import Tradeoff
-from movierev.flexibility import Recovery
+from movierev.flexibility.recovery import Recovery
 from movierev.models import PAPER_MODELS
 from movierev.report import figures
 from movierev.report.page import Chart, Section, Table
 from movierev.report.text import listed, number, span
 from movierev.report.tradeoff_text import statistics_table, without_empty_columns
 from movierev.report.wording import SCALES, differs, verdict
+from movierev.stats.known_shapes import TRIALS, simulate_experiments
+from movierev.stats.tradeoff import Tradeoff
+from movierev.studies.accuracy import AccuracyResult
 
 _TELLING_MODELS = ("tallying", "take_the_best", "logistic", "random_forest", "feed_forward_network")
 
@@ -29,7 +29,7 @@ def headline(tradeoff: Tradeoff, subject: str) -> str:
     return f"No clear trade-off between flexibility and accuracy {subject}"
 
 
-def best_models(outcome: Outcome) -> str:
+def best_models(outcome: AccuracyResult) -> str:
     table, accuracy = outcome.accuracy.set_index("model"), outcome.mean_accuracy
     best = str(accuracy.idxmax())
     interval = span(100 * table["mean_low"][best], 100 * table["mean_high"][best], ".1f")
@@ -44,7 +44,7 @@ def best_models(outcome: Outcome) -> str:
     )
 
 
-def correlation_finding(outcome: Outcome) -> str:
+def correlation_finding(outcome: AccuracyResult) -> str:
     intervals = outcome.tradeoff.intervals
     if math.isnan(intervals["estimate"]["r"]):
         return "All models do equally well."
@@ -60,7 +60,7 @@ def correlation_finding(outcome: Outcome) -> str:
     return text
 
 
-def hypotheses(outcome: Outcome, published: Mapping[str, float]) -> Table:
+def hypotheses(outcome: AccuracyResult, published: Mapping[str, float]) -> Table:
     tradeoff = outcome.tradeoff
     intervals, contrast = tradeoff.intervals, tradeoff.contrast
     helps = "Not supported" if len(tradeoff.replicates) else "Cannot be judged without intervals"
@@ -117,7 +117,7 @@ def statistics(tradeoff: Tradeoff, scale: str, published: Mapping[str, float]) -
     return Table(f"statistics_{scale}", statistics_table(tradeoff, published), caption)
 
 
-def accuracy_section(outcome: Outcome, coverage: str) -> Section:
+def accuracy_section(outcome: AccuracyResult, coverage: str) -> Section:
     table = outcome.accuracy.assign(shown=outcome.mean_accuracy.to_numpy())
     rows = [
         {
@@ -150,7 +150,7 @@ def accuracy_section(outcome: Outcome, coverage: str) -> Section:
     )
 
 
-def curve_section(outcome: Outcome) -> Section:
+def curve_section(outcome: AccuracyResult) -> Section:
     contrast = outcome.tradeoff.contrast
     blocks: list[Any] = [
         Chart(
@@ -195,11 +195,11 @@ def peak_section(tradeoff: Tradeoff, papers_peak: float, with_plateau: bool) -> 
     return Section("The peak", blocks)
 
 
-def flexibility_findings(outcome: Outcome) -> list[str]:
+def flexibility_findings(outcome: AccuracyResult) -> list[str]:
     return [verdict(outcome.tradeoff), correlation_finding(outcome)] if outcome.tradeoffs else []
 
 
-def flexibility_sections(outcome: Outcome, published: Mapping[str, float]) -> list[Section]:
+def flexibility_sections(outcome: AccuracyResult, published: Mapping[str, float]) -> list[Section]:
     """Whatever an experiment on a user's own data has to say of flexibility."""
     parts = []
     if outcome.tradeoffs:
@@ -214,7 +214,7 @@ def flexibility_sections(outcome: Outcome, published: Mapping[str, float]) -> li
     return parts + ([recovery_section(outcome.recovery)] if outcome.recovery else [])
 
 
-def models_option(outcome: Outcome) -> dict[str, Any]:
+def models_option(outcome: AccuracyResult) -> dict[str, Any]:
     models = tuple(outcome.accuracy["model"])
     return {"models": None if models == PAPER_MODELS else models}
 

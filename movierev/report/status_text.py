@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from movierev.cells import printable
+from movierev.escaping import printable
 from movierev.report.text import aligned, paragraph
 from movierev.store.status import FULL_YEAR, Rows
 

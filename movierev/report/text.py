@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from numbers import Number
 
-from movierev.cells import printable
+from movierev.escaping import printable
 
 WIDTH = 80
 

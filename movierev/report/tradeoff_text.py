@@ -7,9 +7,9 @@ from typing import Any
 
 import pandas as pd
 
-from movierev.analysis.outcome import Outcome
-from movierev.analysis.tradeoff import Tradeoff
 from movierev.report.text import number, span
+from movierev.stats.tradeoff import Tradeoff
+from movierev.studies.accuracy import AccuracyResult
 
 _LABELS = {
     "r": "r",
@@ -75,7 +75,7 @@ def statistics_table(tradeoff: Tradeoff, published: Mapping[str, float]) -> pd.D
     return without_empty_columns(rows)
 
 
-def model_rows(outcome: Outcome, spec: str) -> pd.DataFrame:
+def model_rows(outcome: AccuracyResult, spec: str) -> pd.DataFrame:
     """The models from best to worst."""
     rows = [
         {

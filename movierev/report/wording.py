@@ -2,10 +2,10 @@
 
 import math
 
-from movierev.analysis.outcome import Outcome
-from movierev.analysis.selection import GROSSES, Selection
-from movierev.analysis.tradeoff import Tradeoff
 from movierev.report.text import listed
+from movierev.stats.tradeoff import Tradeoff
+from movierev.studies.accuracy import AccuracyResult
+from movierev.studies.movies.selection import GROSSES, Selection
 from movierev.years import format_years
 
 SCALES = {"measured": "measured ranks", "paper": "the paper's ranks"}
@@ -49,7 +49,7 @@ def data_facts(selection: Selection) -> list[tuple[str, str]]:
     return facts + [("Note", note) for note in provenance["notes"]]
 
 
-def leader(outcome: Outcome) -> str:
+def leader(outcome: AccuracyResult) -> str:
     """The most accurate model with its accuracy, and any that tie with it."""
     accuracy = outcome.mean_accuracy.round(12)
     first, *tied = map(str, accuracy.index[accuracy == accuracy.max()])
@@ -57,7 +57,7 @@ def leader(outcome: Outcome) -> str:
     return f"{first} ({accuracy.max():.1%})" + (f", tied with {others}" if tied else "")
 
 
-def association_and_verdict(outcome: Outcome) -> str:
+def association_and_verdict(outcome: AccuracyResult) -> str:
     """What an experiment says of flexibility."""
     if not outcome.tradeoffs:
         return "Looking for a trade-off needs the flexibility of four or more models."

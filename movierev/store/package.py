@@ -11,8 +11,8 @@ from typing import Any
 import pandas as pd
 
 from movierev import limits
-from movierev.cells import shield, unshield
 from movierev.errors import MovierevError
+from movierev.escaping import shield, unshield
 from movierev.schema import Column, Table, tables
 from movierev.sources.catalog import Source
 from movierev.store.frames import DTYPES, typed

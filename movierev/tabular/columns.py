@@ -15,7 +15,7 @@ from movierev.errors import MovierevError
 from movierev.tabular.files import read_limited
 from movierev.tabular.grid import Grid, read_grid
 
-Table = str | os.PathLike[str] | pd.DataFrame
+TableLike = str | os.PathLike[str] | pd.DataFrame
 
 _YES_NO = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 _INITIALS = ({"y": 1.0, "n": 0.0}, {"t": 1.0, "f": 0.0})
@@ -25,7 +25,7 @@ _ID_NAME = re.compile(
 
 
 @dataclass(frozen=True)
-class Source:
+class UserTable:
     """A user's table, and what identifies it. `path` is None for a DataFrame."""
 
     grid: Grid
@@ -37,7 +37,7 @@ class Source:
         return Path(self.path).name if self.path else "the table"
 
 
-def read_table(table: Table) -> Source:
+def read_user_table(table: TableLike) -> UserTable:
     """Read a file or a DataFrame. A row with too many cells is refused, since none may be lost."""
     if not isinstance(table, str | os.PathLike | pd.DataFrame):
         raise MovierevError(f"Expected a file's path or a DataFrame, not {type(table).__name__}.")
@@ -56,7 +56,7 @@ def read_table(table: Table) -> Source:
     except MovierevError as error:
         raise MovierevError(f"{'The table' if is_frame else table}: {error}") from error
     path = None if isinstance(table, pd.DataFrame) else str(Path(table).expanduser().absolute())
-    return Source(grid, path, hashlib.sha256(content).hexdigest())
+    return UserTable(grid, path, hashlib.sha256(content).hexdigest())
 
 
 def measurements(grid: Grid, column: str) -> "pd.Series[float]":

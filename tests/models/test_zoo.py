@@ -1,7 +1,5 @@
-import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,8 +10,6 @@ from movierev.models import (
     PAPER_MODELS,
     PAPER_TABLE_1,
     Model,
-    checksum,
-    code_checksum,
     compile_models,
     predict_choices,
     resolve_models,
@@ -85,21 +81,8 @@ def test_heavy_libraries_are_imported_only_when_needed():
     code = (
         "import sys, movierev.models as models\n"
         "assert 'numba' not in sys.modules\n"
-        "import movierev.flexibility\n"
+        "import movierev.flexibility.recovery\n"
         "models.resolve_models(None)\n"
         "assert not {'sklearn', 'pandas'} & set(sys.modules)\n"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
-
-
-def test_the_checksum_follows_the_source(tmp_path, monkeypatch):
-    original, copy = code_checksum(), tmp_path / "movierev"
-    ignore = shutil.ignore_patterns("__pycache__")
-    shutil.copytree(Path(checksum.__file__).parents[1], copy, ignore=ignore)
-    monkeypatch.setattr(checksum, "__file__", str(copy / "models" / "checksum.py"))
-    sums = [code_checksum()]
-    for name in ("errors.py", "models/trees.py", "seeds.py", "flexibility.py"):
-        (copy / name).write_text("edited")
-        sums.append(code_checksum())
-    assert sums[:2] == [original, original]
-    assert len(set(sums)) == 4

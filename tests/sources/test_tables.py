@@ -10,10 +10,10 @@ import pytest
 
 import movierev
 from movierev import MovierevError
-from movierev.analysis.films import find_films
-from movierev.analysis.settings import Settings
 from movierev.sources.tables import parse_table
 from movierev.store.warehouse import Warehouse
+from movierev.studies.movies.pairs import find_films
+from movierev.studies.movies.settings import Settings
 
 CLEAN = """title,year,budget,imdb_score,hits,facebook_likes
 "Salt, Ember",2004,100000000,7.5,1200000,1234

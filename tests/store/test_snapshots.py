@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import movierev
 from movierev import MovierevError
-from movierev.cells import shield, unshield
+from movierev.escaping import shield, unshield
 from movierev.resources import SNAPSHOTS
 from movierev.store import package
 

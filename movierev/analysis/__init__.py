@@ -1,1 +1,0 @@
-"""Scoring, the trade-off regression, resampling, and each experiment."""

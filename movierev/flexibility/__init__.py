@@ -1,0 +1,1 @@
+"""How flexible each model is: the recovery simulation, and the scales made from it."""

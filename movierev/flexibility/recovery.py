@@ -1,0 +1,244 @@
+"""Flexibility: how well each model recovers the choices that the paper's 21 models generate."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from numbers import Integral
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from movierev import models
+from movierev.errors import MovierevError, require_between, require_seed
+from movierev.models.base import Flags, Floats, Integers, Model, real_number, whole_number
+from movierev.models.paper import PAPER_MODELS, PAPER_TABLE_1
+from movierev.parallel.runner import Jobs, run_tasks
+from movierev.progress import Progress, silent
+from movierev.seeds import normal_draws, random_stream
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_REPLICATIONS_PER_TASK = 10
+
+
+@dataclass(frozen=True)
+class RecoverySettings:
+    """The size of the simulation. The defaults are the paper's."""
+
+    replications: int = 100
+    rows: int = 100
+    """In each of the generator's noise, the learning set and the test set."""
+    cues: int = 4
+    cue_sd: float = 2.5
+    seed: int = 0
+    correlation: float = 0.0
+    """Between every two cues."""
+    noise: float = 0.0
+    """The chance that a generated choice is reversed, in the learning set and the test set."""
+    shift: float = 0.0
+    """How far every cue's mean moves in the test set, in standard deviations."""
+
+    def __post_init__(self) -> None:
+        # A standard error needs two replications.
+        for name, least, most in (
+            ("replications", 2, 10_000),
+            ("rows", 2, 100_000),
+            ("cues", 1, 100),
+        ):
+            require_between(
+                f"--{name}", whole_number(name, getattr(self, name), least=least), least, most
+            )
+        require_between("--correlation", self.correlation, round(-1 / max(self.cues - 1, 1), 9), 1)
+        require_between("--noise", self.noise, 0, 0.5)
+        require_between("--shift", self.shift, -100, 100)
+        real_number("cue_sd", self.cue_sd)
+        if not isinstance(self.seed, Integral):
+            raise MovierevError(f"seed must be a whole number, not {self.seed!r}.")
+        require_seed(self.seed)
+
+
+@dataclass(frozen=True, eq=False)
+class Recovery:
+    """The result of the simulation. Accuracies run from 0 to 1."""
+
+    table: "pd.DataFrame"
+    """One row a learner: model, accuracy, standard_error, rank_score with its 95% interval
+    (rank_low, rank_high), specificity (its accuracy on its own choices), paper_accuracy and
+    paper_rank_score. The last three are NaN for a model outside the paper's 21."""
+    matrix: "pd.DataFrame"
+    """Mean accuracy, learner x generator."""
+    matrix_standard_errors: "pd.DataFrame"
+    correct: Integers
+    """Correct answers, learner x generator x replication."""
+    settings: RecoverySettings
+    replicates: "pd.DataFrame"
+    """The learners' accuracies as other runs of the simulation might have found them."""
+    real_pairs: bool = False
+
+    @property
+    def rank_replicates(self) -> "pd.DataFrame":
+        return _rank_scores(self.replicates)
+
+
+def recover(
+    learners: Sequence[Model],
+    settings: RecoverySettings,
+    *,
+    population: Floats | None = None,
+    jobs: Jobs = None,
+    progress: Progress = silent,
+) -> Integers:
+    """Correct answers out of `settings.rows`, as learner x generator x replication.
+
+    A generator is fitted to noise, then labels a learning set and a test set that all learners
+    share. The generators are always the paper's 21, and a learner's answers depend neither on
+    `jobs` nor on the other learners. Cues are normal, or rows drawn from `population`.
+    """
+    generators = models.resolve_models(PAPER_MODELS)
+    models.warn_if_slow(
+        learners, settings.rows, settings.rows * settings.replications * len(generators)
+    )
+    models.compile_models(dict.fromkeys([*generators, *learners]), progress)
+    replications = range(settings.replications)
+    tasks = [
+        (generator, replications[start : start + _REPLICATIONS_PER_TASK])
+        for generator in generators
+        for start in replications[::_REPLICATIONS_PER_TASK]
+    ]
+    blocks = run_tasks(
+        partial(_recover_block, tuple(learners), settings, population),
+        tasks,
+        jobs=jobs,
+        activity="Measuring flexibility",
+        progress=progress,
+    )
+    return np.hstack(blocks).reshape(len(learners), len(generators), settings.replications)
+
+
+def summarise(names: Sequence[str], correct: Integers, settings: RecoverySettings) -> Recovery:
+    """Means, standard errors and ranks of what `recover` returned for the learners `names`.
+
+    The rank score runs from 0 for the least accurate learner to 1 for the most. Ties share their
+    mean rank, and a lone learner has none.
+    """
+    import pandas as pd
+
+    correct = np.asarray(correct)
+    expected = (len(names), len(PAPER_MODELS), settings.replications)
+    if correct.shape != expected:
+        raise MovierevError(
+            f"Expected learners x generators x replications of {expected}, found {correct.shape}."
+        )
+    learners, generators = pd.Index(names, name="learner"), pd.Index(PAPER_MODELS, name="generator")
+    means = correct.mean(axis=2) / settings.rows
+    errors = correct.std(axis=2, ddof=1) / settings.rows / np.sqrt(settings.replications)
+    # Ranking whole numbers keeps ties exact.
+    totals = correct.sum(axis=(1, 2))
+    accuracy = totals / (len(generators) * settings.replications * settings.rows)
+    replicates = pd.DataFrame(
+        _resampled(correct, settings.seed) / settings.rows, columns=list(names)
+    )
+    rank_replicates = _rank_scores(replicates).to_numpy()
+    paper = [PAPER_TABLE_1.get(name, (np.nan, np.nan)) for name in names]
+    table = pd.DataFrame(
+        {
+            "model": list(names),
+            "accuracy": accuracy,
+            # The generators are fixed and their data independent, so their variances add.
+            "standard_error": np.sqrt((errors**2).sum(axis=1)) / len(generators),
+            "rank_score": _rank_scores(pd.DataFrame([totals])).to_numpy()[0],
+            "rank_low": np.quantile(rank_replicates, 0.025, axis=0),
+            "rank_high": np.quantile(rank_replicates, 0.975, axis=0),
+            "specificity": [
+                row[PAPER_MODELS.index(name)] if name in PAPER_MODELS else np.nan
+                for name, row in zip(names, means, strict=True)
+            ],
+            "paper_accuracy": [accuracy for accuracy, _ in paper],
+            "paper_rank_score": [rank_score for _, rank_score in paper],
+        }
+    )
+    return Recovery(
+        table,
+        pd.DataFrame(means, learners, generators),
+        pd.DataFrame(errors, learners, generators),
+        correct,
+        settings,
+        replicates,
+    )
+
+
+def _rank_scores(accuracy: "pd.DataFrame") -> "pd.DataFrame":
+    return (accuracy.rank(axis=1) - 1) / (accuracy.shape[1] - 1)
+
+
+def _resampled(correct: Integers, seed: int) -> Floats:
+    """Mean correct answers with the simulation's error added, as replicate x learner.
+
+    Learners share their data, so their errors are drawn together.
+    """
+    learners, generators, count = correct.shape
+    deviations = (correct - correct.mean(axis=2, keepdims=True)).reshape(learners, -1)
+    covariance = deviations @ deviations.T / (count * (count - 1) * generators**2)
+    return normal_draws(
+        correct.mean(axis=(1, 2)), covariance, random_stream(seed, "rank replicates")
+    )
+
+
+def _recover_block(
+    learners: tuple[Model, ...],
+    settings: RecoverySettings,
+    population: Floats | None,
+    task: tuple[Model, range],
+) -> Integers:
+    """Correct answers on some of one generator's replications, as learner x replication."""
+    generator, replications = task
+    cells = [
+        _generate(generator, replication, settings, population) for replication in replications
+    ]
+    correct = np.empty((len(learners), len(replications)), dtype=np.int64)
+    # One learner at a time keeps its code in the processor's caches.
+    for row, learner in enumerate(learners):
+        for column, replication in enumerate(replications):
+            learning, learning_wins, test, test_wins = cells[column]
+            rng = random_stream(settings.seed, "learner", learner.name, generator.name, replication)
+            choices = models.predict_choices(learner, learning, learning_wins, test, rng)
+            correct[row, column] = np.count_nonzero(choices == test_wins)
+    return correct
+
+
+def _generate(
+    generator: Model, replication: int, settings: RecoverySettings, population: Floats | None
+) -> tuple[Floats, Flags, Floats, Flags]:
+    """A learning set and a test set, each with the choices of a generator fitted to noise."""
+    rows = settings.rows
+    rng = random_stream(settings.seed, "generator", generator.name, replication)
+    noise = _draw_cues(rows, settings, population, rng)
+    coin_flips = rng.random(rows) < 0.5
+    fresh = _draw_cues(2 * rows, settings, population, rng)
+    if settings.shift:
+        fresh[rows:] += settings.shift * (
+            settings.cue_sd if population is None else population.std(axis=0)
+        )
+    first_wins = models.predict_choices(generator, noise, coin_flips, fresh, rng) == 1
+    first_wins ^= rng.random(2 * rows) < settings.noise
+    return fresh[:rows], first_wins[:rows], fresh[rows:], first_wins[rows:]
+
+
+def _draw_cues(
+    rows: int, settings: RecoverySettings, population: Floats | None, rng: np.random.Generator
+) -> Floats:
+    if population is not None:
+        return population[rng.integers(len(population), size=rows)]
+    return correlated_normal(rows, settings.cues, settings.correlation, rng) * settings.cue_sd
+
+
+def correlated_normal(rows: int, cues: int, correlation: float, rng: np.random.Generator) -> Floats:
+    """Standard normal columns, every two of which have this correlation."""
+    independent = rng.standard_normal((rows, cues))
+    if not correlation:
+        return independent
+    # A row's mean and its deviations from that mean are independent, so each is scaled by itself.
+    mean = independent.mean(axis=1, keepdims=True)
+    shared = np.sqrt(max(1 + (cues - 1) * correlation, 0))
+    return np.asarray(np.sqrt(1 - correlation) * (independent - mean) + shared * mean)

@@ -1,0 +1,1 @@
+"""The one task runner, on this machine or on Dask."""

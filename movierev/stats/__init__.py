@@ -1,0 +1,1 @@
+"""Arrays in, numbers out: scores, the paper's regression, and the direct contrast."""

@@ -1,0 +1,127 @@
+"""Accuracy against flexibility: each draw's statistics, their estimates, and intervals."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from movierev.models.base import Flags, Floats
+from movierev.stats.contrast import Contrast, direct_contrast, summits
+from movierev.stats.curves import POWERS, Curves, correlations, fit_curves
+from movierev.stats.scores import INTERVAL, Scores
+
+
+@dataclass(frozen=True)
+class Forms:
+    """The forms that an experiment compares by AIC, and the one whose peak it reports."""
+
+    compared: tuple[str, ...]
+    reported: str
+
+
+MOVIE_FORMS = Forms(
+    ("linear", "quadratic", "cubic", "cubic_without_quadratic"), "cubic_without_quadratic"
+)
+CHOICE_FORMS = Forms(("linear", "quadratic", "cubic", "quartic"), "cubic")
+
+
+@dataclass(frozen=True)
+class Scale:
+    """The models' flexibility, from 0 to 1, with replicates of it if it was measured."""
+
+    scores: "pd.Series[float]"
+    replicates: pd.DataFrame | None = None
+
+    def of(self, models: Sequence[str]) -> "Scale":
+        replicates = None if self.replicates is None else self.replicates[list(models)]
+        return Scale(self.scores[list(models)], replicates)
+
+
+@dataclass(frozen=True)
+class Tradeoff:
+    """Accuracy against flexibility, on one scale.
+
+    Attributes:
+        rank_scores: By model.
+        statistics: Of the run's own draw: `r`, `r_cue_users` (without the models that ignore the
+            cues), `aic_<form>`, the reported form's coefficients `b<power>` with their standard
+            errors `se<power>`, and its `peak` (NaN: no interior peak).
+        spread: The same columns, with a row for each further draw.
+        estimates: `r`, `r_cue_users`, the coefficients and the peak, of all draws together.
+        replicates: The same columns, as they might have come out with other luck.
+        curves: The reported form: the estimate, and then each replicate.
+        contrast: The direct test of a trade-off; None where the flexible end is highest.
+    """
+
+    rank_scores: "pd.Series[float]"
+    statistics: "pd.Series[float]"
+    spread: pd.DataFrame
+    estimates: "pd.Series[float]"
+    replicates: pd.DataFrame
+    curves: Curves
+    contrast: Contrast | None
+
+    @property
+    def shows_tradeoff(self) -> bool:
+        return self.contrast is not None and self.contrast.shows_tradeoff
+
+    @property
+    def intervals(self) -> pd.DataFrame:
+        """`estimate`, `low` and `high` (95%). The peak's is among the replicates that have one."""
+        low, high = (self.replicates.quantile(share) for share in INTERVAL)
+        return pd.DataFrame({"estimate": self.estimates, "low": low, "high": high})
+
+    @property
+    def winning_forms(self) -> "pd.Series[float]":
+        """The share of the further draws in which each form has the lowest AIC."""
+        aic = self.spread.filter(like="aic_")
+        return aic.eq(aic.min(axis=1), axis=0).mean()
+
+
+def analyse(scores: Scores, scale: Scale, forms: Forms) -> Tradeoff:
+    """Relate the scores to flexibility, for the models that the scale has."""
+    names = list(scale.scores.index)
+    scores = scores.of(names)
+    uses_cues = np.array([not model.ignores_cues for model in scores.models])
+    ranks = np.asarray(scale.scores, dtype=np.float64)
+
+    fits = {form: fit_curves(ranks, scores.correct, scores.trials, form) for form in forms.compared}
+    reported = fits[forms.reported]
+    by_draw = _statistics(ranks, scores.by_draw, uses_cues, reported, forms.reported)
+    for place, form in enumerate(forms.compared, start=2):
+        by_draw.insert(place, f"aic_{form}", fits[form].aic)
+    for power in POWERS[forms.reported]:
+        by_draw[f"se{power}"] = reported.standard_errors[:, power]
+
+    # From here on, row 0 is the estimate and the other rows are its replicates.
+    accuracy = np.vstack([scores.mean, scores.replicates])
+    all_ranks = np.tile(ranks, (len(accuracy), 1))
+    if scale.replicates is not None:
+        all_ranks[1:] = scale.replicates.to_numpy()[: len(scores.replicates)]
+    total = scores.trials.sum()
+    curves = fit_curves(all_ranks, total * accuracy[..., None], total, forms.reported)
+    pooled = _statistics(all_ranks, accuracy, uses_cues, curves, forms.reported)
+    peaks = summits(all_ranks, accuracy, total, curves.peak)
+    return Tradeoff(
+        scale.scores,
+        by_draw.iloc[0],
+        by_draw.iloc[1:].rename_axis("draw"),
+        pooled.iloc[0],
+        pooled.iloc[1:],
+        curves,
+        direct_contrast(names, all_ranks, accuracy, peaks),
+    )
+
+
+def _statistics(
+    ranks: Floats, accuracy: Floats, uses_cues: Flags, curves: Curves, form: str
+) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "r": correlations(ranks, accuracy),
+            "r_cue_users": correlations(ranks[..., uses_cues], accuracy[:, uses_cues]),
+            **{f"b{power}": curves.coefficients[:, power] for power in POWERS[form]},
+            "peak": curves.peak,
+        }
+    )

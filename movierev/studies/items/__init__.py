@@ -1,0 +1,1 @@
+"""The models on any table of items."""

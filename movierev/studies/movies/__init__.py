@@ -1,0 +1,1 @@
+"""Experiment 2: which of two films grossed more?"""

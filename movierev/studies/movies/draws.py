@@ -1,0 +1,132 @@
+"""Draw training and test pairs from groups of items, and score the models on them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from movierev.models import Model, compile_models, predict_choices
+from movierev.models.base import Floats
+from movierev.models.scoring import warn_if_slow
+from movierev.pairing import Pairs, count_pairs, draw_pairs
+from movierev.parallel.runner import Jobs, perform, run_tasks
+from movierev.progress import Progress
+from movierev.seeds import random_stream
+from movierev.stats.scores import Scores, replicates_of_mean
+
+DRAWS_PER_RESAMPLE = 15
+_DRAWS_PER_TASK = 5
+
+
+@dataclass(frozen=True)
+class Group:
+    """Items that are paired with one another, such as one year's films."""
+
+    label: int
+    cues: Floats
+    criterion: Floats
+    pairs: int
+
+    def resampled(self, rng: np.random.Generator) -> "Group":
+        """As many items, drawn with replacement. An item ties with its copy, so they never pair."""
+        # Among very few items a resample may give no pair at all; the group then stays as it is.
+        rows = rng.integers(len(self.criterion), size=len(self.criterion))
+        if not (available := count_pairs(self.criterion[rows])):
+            return self
+        return Group(self.label, self.cues[rows], self.criterion[rows], min(self.pairs, available))
+
+
+@dataclass(frozen=True)
+class Study:
+    """One group to train on and others to test on."""
+
+    train: Group
+    tests: tuple[Group, ...]
+    seed: int
+
+    @property
+    def trials(self) -> NDArray[np.int64]:
+        return np.array([group.pairs for group in self.tests])
+
+    def pairs(self, draw: int) -> list[Pairs]:
+        """The training pairs, then each test group's. No group's pairs depend on another's."""
+        return [
+            draw_pairs(
+                group.cues,
+                group.criterion,
+                group.pairs,
+                random_stream(self.seed, "pairs", draw, group.label),
+            )
+            for group in (self.train, *self.tests)
+        ]
+
+    def choices(self, models: Sequence[Model], draw: int) -> tuple[Floats, NDArray[np.bool_]]:
+        """Each model's choices (1 for the first item) on a draw's test pairs, and the truth."""
+        train, *tests = self.pairs(draw)
+        known, outcomes, items = train.differences, train.first_wins, train.items
+        asked = np.vstack([pairs.differences for pairs in tests])
+        choices = [
+            predict_choices(
+                model,
+                known,
+                outcomes,
+                asked,
+                random_stream(self.seed, "choices", draw, model.name),
+                items=items,
+            )
+            for model in models
+        ]
+        return np.array(choices), np.concatenate([pairs.first_wins for pairs in tests])
+
+    def correct(self, models: Sequence[Model], draws: Sequence[int]) -> Floats:
+        """Correct answers, as draw x model x test group."""
+        starts = np.cumsum(self.trials) - self.trials
+        right = (np.equal(*self.choices(models, draw)).astype(float) for draw in draws)
+        return np.array([np.add.reduceat(answers, starts, axis=1) for answers in right])
+
+    def resampled_accuracy(self, models: Sequence[Model], resample: int) -> Floats:
+        """Accuracy as draw x model, on one bootstrap resample of every group's items."""
+        train, *tests = (
+            group.resampled(random_stream(self.seed, "resample", resample, group.label))
+            for group in (self.train, *self.tests)
+        )
+        study = replace(self, train=train, tests=tuple(tests))
+        # Negative numbers keep these draws apart from those on the real items.
+        draws = [-1 - resample * DRAWS_PER_RESAMPLE - draw for draw in range(DRAWS_PER_RESAMPLE)]
+        return np.asarray(study.correct(models, draws).sum(axis=2) / study.trials.sum())
+
+
+def draw_tasks(study: Study, models: Sequence[Model], draws: int) -> list[Callable[[], Floats]]:
+    """Coarse tasks whose results, stacked, are `study.correct` of the first `draws` draws."""
+    return [
+        partial(study.correct, models, range(start, min(start + _DRAWS_PER_TASK, draws)))
+        for start in range(0, draws, _DRAWS_PER_TASK)
+    ]
+
+
+def score_study(
+    study: Study,
+    models: Sequence[Model],
+    draws: int,
+    resamples: int,
+    jobs: Jobs,
+    progress: Progress,
+) -> Scores:
+    """Score the models on `draws` draws, and on `resamples` bootstrap resamples of the items."""
+    all_draws = draws + resamples * DRAWS_PER_RESAMPLE
+    warn_if_slow(models, study.train.pairs, all_draws * int(study.trials.sum()))
+    compile_models(models, progress)
+    tasks = draw_tasks(study, models, draws)
+    bootstrap: list[Callable[[], Floats]] = [
+        partial(study.resampled_accuracy, models, number) for number in range(resamples)
+    ]
+    activity = "Scoring draws and resamples" if resamples else "Scoring draws"
+    results = run_tasks(
+        perform, [*tasks, *bootstrap], jobs=jobs, activity=activity, progress=progress
+    )
+    correct = np.vstack(results[: len(tasks)])
+    resampled = np.array(results[len(tasks) :]) if resamples else None
+    replicates = replicates_of_mean(correct.sum(axis=2) / study.trials.sum(), resampled, study.seed)
+    return Scores(tuple(models), correct, study.trials, replicates)

@@ -1,0 +1,1 @@
+"""Experiment 1: people's choices between two options."""

@@ -1,0 +1,1 @@
+"""Tables of choices, as researchers have them."""
