@@ -251,8 +251,9 @@ def _date(text: str) -> datetime | None:
 
 
 def _misshapen(grid: Grid) -> Iterator[Record]:
-    for line, row in grid.misshapen.items():
+    """Only the line's number is kept: any of its cells may belong to a column that is not used."""
+    for line in grid.misshapen:
         problem = (
             f"line {line} has more cells than the header; quote text that holds {grid.delimiter!r}"
         )
-        yield Record(Film(None), text=str(grid.delimiter).join(row)[:500], problem=problem)
+        yield Record(Film(None), problem=problem)
