@@ -9,10 +9,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from movierev.errors import MovierevError as MovierevError
     from movierev.loading.ingest import ingest as ingest
+    from movierev.loading.purge import purge as purge
     from movierev.models import get_model as get_model
-    from movierev.pinned import load_movies as load_movies
-    from movierev.pinned import snapshot as snapshot
-    from movierev.pinned import temporary_warehouse as temporary_warehouse
     from movierev.recording.repeat import repeat as repeat
     from movierev.report.experiment import write_experiment as write_experiment
     from movierev.report.experiment import write_stimuli as write_stimuli
@@ -21,9 +19,11 @@ if TYPE_CHECKING:
     from movierev.store.decisions import correct as correct
     from movierev.store.decisions import match as match
     from movierev.store.decisions import withdraw as withdraw
-    from movierev.store.purge import purge as purge
     from movierev.store.query import runs as runs
     from movierev.store.query import sql as sql
+    from movierev.store.snapshots.read import load_movies as load_movies
+    from movierev.store.snapshots.read import temporary_warehouse as temporary_warehouse
+    from movierev.store.snapshots.write import snapshot as snapshot
     from movierev.store.status import status as status
     from movierev.studies.flexibility import measure_flexibility as measure_flexibility
     from movierev.studies.items.compare import compare as compare
@@ -43,19 +43,19 @@ _MODULES = {
     "evaluate": "studies.movies.evaluate",
     "get_model": "models",
     "ingest": "loading.ingest",
-    "load_movies": "pinned",
+    "load_movies": "store.snapshots.read",
     "match": "store.decisions",
     "measure_flexibility": "studies.flexibility",
     "pairs": "studies.movies.pairs",
     "pick_scales": "studies.people.design",
-    "purge": "store.purge",
+    "purge": "loading.purge",
     "repeat": "recording.repeat",
     "robustness": "studies.movies.robustness",
     "runs": "store.query",
-    "snapshot": "pinned",
+    "snapshot": "store.snapshots.write",
     "sql": "store.query",
     "status": "store.status",
-    "temporary_warehouse": "pinned",
+    "temporary_warehouse": "store.snapshots.read",
     "withdraw": "store.decisions",
     "write_experiment": "report.experiment",
     "write_page": "report.printers",

@@ -32,7 +32,7 @@ class Variable:
 
 
 @dataclass(frozen=True)
-class Column:
+class ColumnDefinition:
     name: str
     type: str
     description: str
@@ -43,10 +43,10 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Table:
+class TableDefinition:
     name: str
     description: str
-    columns: tuple[Column, ...]
+    columns: tuple[ColumnDefinition, ...]
 
     @property
     def column_names(self) -> list[str]:
@@ -72,20 +72,22 @@ def variable_named(name: str, kind: str = "variable") -> Variable:
 
 
 @cache
-def tables() -> dict[str, Table]:
+def tables() -> dict[str, TableDefinition]:
     """Every table and view of the warehouse, by name."""
-    found: dict[str, Table] = {}
+    found: dict[str, TableDefinition] = {}
     for name, fields in (_read("stored") | _read("derived") | _read("runs")).items():
         columns = list(found[fields["like"]].columns) if "like" in fields else []
-        columns += [Column(column, **rest) for column, rest in fields.get("columns", {}).items()]
+        columns += [
+            ColumnDefinition(column, **rest) for column, rest in fields.get("columns", {}).items()
+        ]
         if fields.get("with_variables"):
             columns += [_column_of(variable) for variable in variables().values()]
-        found[name] = Table(name, fields["description"], tuple(columns))
+        found[name] = TableDefinition(name, fields["description"], tuple(columns))
     return found
 
 
-def _column_of(variable: Variable) -> Column:
-    return Column(
+def _column_of(variable: Variable) -> ColumnDefinition:
+    return ColumnDefinition(
         variable.column,
         "integer" if variable.whole else "number",
         f"{variable.description} ({variable.unit})",

@@ -16,10 +16,10 @@ from bundled import readers, screens, upstream
 from duckdb import DuckDBPyConnection
 
 from movierev.sources.records import Document, Record
-from movierev.store.batch import Batch
 from movierev.store.derive import derive
-from movierev.store.frames import read_table, typed
-from movierev.store.snapshots import write_snapshot
+from movierev.store.snapshots.write import write_snapshot
+from movierev.store.stored_rows import StoredRows
+from movierev.store.typed_frames import select_frame, typed
 from movierev.store.validation import validate
 from movierev.store.warehouse import scratch_warehouse
 
@@ -49,7 +49,7 @@ WHERE coalesce(film_id, records.imdb_id) IN (FROM kept UNION FROM namesakes)
 """
 
 
-def upstream_batch(downloads: Path) -> Batch:
+def upstream_batch(downloads: Path) -> StoredRows:
     files = upstream.fetch(downloads)
 
     def document(source: str, file: str, location: str, records: Iterable[Record]) -> Document:
@@ -79,7 +79,7 @@ def upstream_batch(downloads: Path) -> Batch:
             readers.wikidata(files["wikidata.db"]),
         ),
     ]
-    return validate(Batch.from_documents(documents, decisions()))
+    return validate(StoredRows.from_documents(documents, decisions()))
 
 
 def decisions() -> list[Any]:
@@ -89,14 +89,14 @@ def decisions() -> list[Any]:
     return decided.to_dict("records")
 
 
-def subset(connection: DuckDBPyConnection, films: str, *, whole_years: bool) -> Batch:
+def subset(connection: DuckDBPyConnection, films: str, *, whole_years: bool) -> StoredRows:
     """The stored rows behind the films that a query selects."""
     connection.execute(f"CREATE OR REPLACE TEMP TABLE kept AS {films}")
     records = connection.execute(RECORDS_OF_KEPT_FILMS, {"whole_years": whole_years}).df()
-    return Batch(
+    return StoredRows(
         typed(records, "records"),
-        read_table(connection, "origins"),
-        read_table(connection, "decisions", "SEMI JOIN kept USING (imdb_id)"),
+        select_frame(connection, "origins"),
+        select_frame(connection, "decisions", "SEMI JOIN kept USING (imdb_id)"),
     )
 
 

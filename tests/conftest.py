@@ -9,8 +9,8 @@ from typer.testing import CliRunner
 import movierev
 from movierev.cli import app
 from movierev.sources.records import Document, Film, Record
-from movierev.store.batch import Batch
-from movierev.store.ingestion import store
+from movierev.store.insertion import store
+from movierev.store.stored_rows import StoredRows
 from movierev.store.warehouse import Warehouse
 
 pytest_plugins = ["tests.loopback"]
@@ -93,7 +93,7 @@ def say(document):
     """Stores what a source says, and returns the summary."""
 
     def stored(*arguments, **keywords):
-        return store(Batch.from_documents([document(*arguments, **keywords)]), Warehouse())
+        return store(StoredRows.from_documents([document(*arguments, **keywords)]), Warehouse())
 
     return stored
 

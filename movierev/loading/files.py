@@ -10,11 +10,11 @@ from typing import cast
 
 from movierev import limits
 from movierev.errors import MovierevError
-from movierev.loading.haul import Haul, Request
+from movierev.loading.gathering import Gathered, IngestRequest
 from movierev.sources.imdb_datasets import DatasetFile, dataset_kind, read_datasets
 from movierev.sources.records import Document
-from movierev.store.package import DESCRIPTOR, FILES
-from movierev.store.snapshots import read_snapshot
+from movierev.store.snapshots.data_package import DESCRIPTOR, FILES
+from movierev.store.snapshots.read import read_snapshot
 from movierev.tabular.files import read_limited
 
 _ORIGINS = "origins.csv"
@@ -24,12 +24,12 @@ _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".parquet", ".json",
 log = logging.getLogger(__name__)
 
 
-def read_paths(paths: Sequence[Path], request: Request, haul: Haul) -> None:
+def read_paths(paths: Sequence[Path], request: IngestRequest, gathered: Gathered) -> None:
     files: list[Path] = []
     for path in paths:
-        with haul.attempt(path):
+        with gathered.attempt(path):
             snapshots = _snapshots_in(path)
-            haul.snapshots += map(read_snapshot, snapshots)
+            gathered.snapshots += map(read_snapshot, snapshots)
             if path.is_dir():
                 files += _files_in(path, snapshots)
             elif not snapshots:
@@ -39,9 +39,9 @@ def read_paths(paths: Sequence[Path], request: Request, haul: Haul) -> None:
     for done, (file, kind) in enumerate(kinds.items()):
         if len(kinds) > 1:
             request.progress("Reading files", done, len(kinds))
-        with haul.attempt(file):
+        with gathered.attempt(file):
             if kind is None:
-                haul.documents.append(_document(file, request))
+                gathered.documents.append(_document(file, request))
             elif kind == "basics" or _partner(file, "basics", kinds) not in kinds:
                 pair = {kind: file} | {
                     other: _partner(file, other, kinds) for other in {"basics", "ratings"} - {kind}
@@ -50,7 +50,9 @@ def read_paths(paths: Sequence[Path], request: Request, haul: Haul) -> None:
                     DatasetFile(pair[name], pair[name].name, observed_at=request.as_of)
                     for name in ("basics", "ratings")
                 )
-                haul.documents += read_datasets(basics, ratings, request.years, request.candidates)
+                gathered.documents += read_datasets(
+                    basics, ratings, request.years, request.candidates
+                )
 
 
 def _snapshots_in(path: Path) -> list[Path]:
@@ -101,7 +103,7 @@ def _partner(file: Path, kind: str, kinds: dict[Path, str | None]) -> Path:
     raise MovierevError(f"IMDb's title.{kind}.tsv is needed too. Put it in the same folder.")
 
 
-def _document(file: Path, request: Request) -> Document:
+def _document(file: Path, request: IngestRequest) -> Document:
     is_named_page = file.suffix.lower() in _PAGE_SUFFIXES
     content = read_limited(file, limits.PAGE_BYTES if is_named_page else limits.TABLE_BYTES)
     if not is_named_page and not re.match(rb"(\xef\xbb\xbf)?\s*<[!?a-zA-Z]", content):

@@ -8,12 +8,12 @@ import pandas as pd
 
 from movierev.errors import IncompleteIngestError, MovierevError, require_between, unknown_name
 from movierev.loading.files import read_paths
-from movierev.loading.haul import Haul, Request
+from movierev.loading.gathering import Gathered, IngestRequest
 from movierev.names import split_names
 from movierev.progress import Progress, silent
 from movierev.sources.catalog import LIVE_SOURCES
-from movierev.store.ingestion import store
-from movierev.store.snapshots import BUNDLED
+from movierev.store.insertion import store
+from movierev.store.snapshots.read import BUNDLED
 from movierev.store.warehouse import Home, Warehouse
 from movierev.years import Years, end_of, parse_years
 
@@ -65,7 +65,7 @@ def ingest(
         raise MovierevError("wayback needs the date to look for, as in --as-of 2011-07.")
     if offline and refresh:
         raise MovierevError("--offline fetches nothing and --refresh everything. Give one.")
-    request = Request(
+    request = IngestRequest(
         years=parse_years(years) if years else None,
         columns=columns or {},
         as_of=end_of(as_of) if as_of else None,
@@ -75,24 +75,26 @@ def ingest(
         refresh=refresh,
         progress=progress,
     )
-    warehouse, haul = Warehouse(home), Haul()
+    warehouse, gathered = Warehouse(home), Gathered()
     warehouse.require_writable()
     read_paths(
-        [Path(path).expanduser() for path in paths or ([] if sources else [BUNDLED])], request, haul
+        [Path(path).expanduser() for path in paths or ([] if sources else [BUNDLED])],
+        request,
+        gathered,
     )
-    if paths and any(document.source == "imdb" for document in haul.documents):
+    if paths and any(document.source == "imdb" for document in gathered.documents):
         sources = [name for name in sources if name != "imdb"]
-    if sources and not (paths and haul.failures and haul.is_empty):
+    if sources and not (paths and gathered.failures and gathered.is_empty):
         from movierev.loading.live import collect
 
-        collect(sources, request, warehouse, haul)
+        collect(sources, request, warehouse, gathered)
 
-    if haul.is_empty:
-        raise MovierevError(_listed(haul.failures) or "Nothing was found to load.")
-    summary = store(haul.batch(), warehouse)
-    if haul.failures:
+    if gathered.is_empty:
+        raise MovierevError(_listed(gathered.failures) or "Nothing was found to load.")
+    summary = store(gathered.rows(), warehouse)
+    if gathered.failures:
         raise IncompleteIngestError(
-            f"The rest is stored, but this failed:\n{_listed(haul.failures)}", summary
+            f"The rest is stored, but this failed:\n{_listed(gathered.failures)}", summary
         )
     return summary
 

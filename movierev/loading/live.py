@@ -9,13 +9,13 @@ from importlib import import_module
 import pandas as pd
 
 from movierev.errors import MovierevError
-from movierev.loading.haul import Haul, Request
+from movierev.loading.gathering import Gathered, IngestRequest
 from movierev.sources.catalog import LIVE_SOURCES
 from movierev.sources.live.archive import Pass, archived_folders
 from movierev.sources.live.client import Client
 from movierev.sources.live.job import Job
 from movierev.sources.records import Film
-from movierev.store.reading import FilmData, film_data
+from movierev.store.film_data import FilmData, film_data
 from movierev.store.validation import validate
 from movierev.store.warehouse import Warehouse
 from movierev.years import format_years
@@ -25,9 +25,11 @@ PAPER_YEARS = tuple(range(2000, 2011))
 log = logging.getLogger(__name__)
 
 
-def collect(sources: Sequence[str], request: Request, warehouse: Warehouse, haul: Haul) -> None:
+def collect(
+    sources: Sequence[str], request: IngestRequest, warehouse: Warehouse, gathered: Gathered
+) -> None:
     years = request.years or PAPER_YEARS
-    films = _KnownFilms(years, request, warehouse, haul)
+    films = _KnownFilms(years, request, warehouse, gathered)
     wanted = set(sources)
     if "wikipedia" in wanted and (pool := films.smallest_pool()) < request.candidates:
         # Downloaded files can be read again for more; a user's own copy is not at hand.
@@ -36,8 +38,8 @@ def collect(sources: Sequence[str], request: Request, warehouse: Warehouse, haul
         elif "imdb" not in wanted:
             log.warning("A year has only %d films from IMDb. Add imdb to --source for more.", pool)
     for name in (name for name in LIVE_SOURCES if name in wanted):
-        found_before = len(haul.documents)
-        with haul.attempt(name):
+        found_before = len(gathered.documents)
+        with gathered.attempt(name):
             # Captures of different days are different passes.
             series = f"wayback-{request.as_of:%Y%m%d}" if name == "wayback" else name
             archive = Pass(warehouse.home, series, fresh=request.refresh, offline=request.offline)
@@ -50,11 +52,11 @@ def collect(sources: Sequence[str], request: Request, warehouse: Warehouse, haul
                     request.as_of,
                     films,
                     request.progress,
-                    haul.documents,
-                    haul.failures,
+                    gathered.documents,
+                    gathered.failures,
                 )
                 import_module(f"movierev.sources.live.{name}").collect(job)
-        if name == "imdb" and len(haul.documents) == found_before:
+        if name == "imdb" and len(gathered.documents) == found_before:
             # Without IMDb's candidates the other sources would rank a narrow pool.
             return
 
@@ -62,9 +64,9 @@ def collect(sources: Sequence[str], request: Request, warehouse: Warehouse, haul
 @dataclass(frozen=True)
 class _KnownFilms:
     years: Sequence[int]
-    request: Request
+    request: IngestRequest
     warehouse: Warehouse
-    haul: Haul
+    gathered: Gathered
 
     def top(self) -> list[Film]:
         with self._data() as data:
@@ -90,9 +92,9 @@ class _KnownFilms:
 
     @contextmanager
     def _data(self) -> Iterator[FilmData]:
-        stored_only = self.haul.is_empty and self.warehouse.exists()
+        stored_only = self.gathered.is_empty and self.warehouse.exists()
         with film_data(
-            self.warehouse, None if stored_only else validate(self.haul.batch())
+            self.warehouse, None if stored_only else validate(self.gathered.rows())
         ) as data:
             yield data
 

@@ -16,7 +16,7 @@ from movierev.flexibility.recovery import RecoverySettings
 from movierev.models import MODELS
 from movierev.progress import Progress, silent
 from movierev.recording.runs import package_versions
-from movierev.store.frames import read_table
+from movierev.store.typed_frames import select_frame
 from movierev.store.warehouse import Home, Warehouse
 from movierev.studies.flexibility import Bench, recorded_recovery
 from movierev.studies.items.compare import compare
@@ -47,7 +47,8 @@ def repeat(
     run_id = int(run_id)
     with Warehouse(home).reading() as connection:
         stored = {
-            table: read_table(connection, table, "WHERE run_id = ?", [run_id]) for table in _TABLES
+            table: select_frame(connection, table, "WHERE run_id = ?", [run_id])
+            for table in _TABLES
         }
     if stored["runs"].empty:
         raise MovierevError(f"There is no run {run_id}. `movierev runs` lists them.")

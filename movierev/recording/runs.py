@@ -11,7 +11,7 @@ from typing import Any
 import pandas as pd
 
 from movierev.scalars import builtin
-from movierev.store.frames import append
+from movierev.store.typed_frames import append
 from movierev.store.warehouse import Warehouse
 
 _PACKAGES = ("movierev", "numpy", "numba", "pandas", "scikit-learn", "statsmodels", "duckdb")

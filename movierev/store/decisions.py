@@ -12,11 +12,11 @@ import pandas as pd
 from movierev.errors import MovierevError, unknown_name
 from movierev.schema import variable_named
 from movierev.sources.money import parse_amount
-from movierev.store.batch import Batch
-from movierev.store.ingestion import store
-from movierev.store.lookup import find_film
-from movierev.store.package import DESCRIPTOR
-from movierev.store.snapshots import read_snapshot
+from movierev.store.film_lookup import find_film
+from movierev.store.insertion import store
+from movierev.store.snapshots.data_package import DESCRIPTOR
+from movierev.store.snapshots.read import read_snapshot
+from movierev.store.stored_rows import StoredRows
 from movierev.store.warehouse import Home, Warehouse
 
 log = logging.getLogger(__name__)
@@ -184,6 +184,6 @@ def _decide(
     # The latest decision holds, even where an earlier one came from a clock that ran ahead.
     now = max(datetime.now(UTC).replace(tzinfo=None), latest or datetime.min)
     common = {"decided_at": now, "kind": kind, "undone": undo, "reason": reason, **content}
-    batch = Batch.from_documents(decisions=[common | subject])
-    store(batch, warehouse)
-    return batch.decisions.dropna(axis="columns", how="all")
+    rows = StoredRows.from_documents(decisions=[common | subject])
+    store(rows, warehouse)
+    return rows.decisions.dropna(axis="columns", how="all")

@@ -7,7 +7,7 @@ from duckdb import DuckDBPyConnection
 
 from movierev.schema import variables
 from movierev.sources.catalog import SOURCES
-from movierev.store.lookup import find_film
+from movierev.store.film_lookup import find_film
 from movierev.store.warehouse import Home, Warehouse
 from movierev.years import format_years
 

@@ -13,7 +13,7 @@ from movierev.errors import MovierevError
 from movierev.schema import Variable, tables, variables
 from movierev.sources.catalog import SOURCES
 from movierev.sources.records import FACTS
-from movierev.store.batch import STORED_TABLES, Batch
+from movierev.store.stored_rows import STORED_TABLES, StoredRows
 
 # Hardly any film has cost more in dollars, and a great many have in won, yen or rupees.
 LARGEST_UNLABELLED_BUDGET = 450e6
@@ -21,14 +21,14 @@ LARGEST_UNLABELLED_BUDGET = 450e6
 _SPACE_OR_CONTROL = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff]+")
 
 
-def validate(batch: Batch) -> Batch:
-    """The batch with tidy text, and with `problem` filled in for each value that fails a check."""
-    records, origins, decisions = (_well_formed(getattr(batch, t), t) for t in STORED_TABLES)
+def validate(rows: StoredRows) -> StoredRows:
+    """The rows with tidy text, and with `problem` filled in for each value that fails a check."""
+    records, origins, decisions = (_well_formed(getattr(rows, t), t) for t in STORED_TABLES)
     records["problem"] = records["problem"].fillna(value_problems(records))
     corrections = decisions[(decisions["kind"] == "correct") & decisions["value"].notna()]
     for problem in value_problems(corrections.assign(currency="USD")).dropna():
         raise MovierevError(f"The correction is refused: {problem}.")
-    return Batch(records, origins, decisions)
+    return StoredRows(records, origins, decisions)
 
 
 def value_problems(records: pd.DataFrame) -> "pd.Series[str]":

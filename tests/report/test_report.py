@@ -9,8 +9,8 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 import movierev
 from movierev.report.export import as_latex, as_markdown
-from movierev.store.batch import Batch
-from movierev.store.ingestion import store
+from movierev.store.insertion import store
+from movierev.store.stored_rows import StoredRows
 from movierev.store.warehouse import Warehouse
 
 QUICK = {
@@ -29,7 +29,7 @@ def written(tmp_path_factory, document):
     folder = tmp_path_factory.mktemp("report")
     with movierev.temporary_warehouse() as home:
         film = document("table", [("tt9000001", HOSTILE, 2000, "gross_domestic", 9e8)])
-        store(Batch.from_documents([film]), Warehouse(home))
+        store(StoredRows.from_documents([film]), Warehouse(home))
         movierev.robustness(home=home, **QUICK)
         files = {"figures": folder / "figures", "figure_format": "pdf", "tables": folder / "tables"}
         report = movierev.write_report(

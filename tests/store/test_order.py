@@ -3,8 +3,8 @@ from datetime import datetime
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from movierev.store.batch import Batch
 from movierev.store.derive import derive
+from movierev.store.stored_rows import StoredRows
 from movierev.store.warehouse import scratch_warehouse
 
 # Few choices, so that namesakes, conflicts and ties are the rule.
@@ -37,7 +37,7 @@ def movies_after(batches):
 @given(st.lists(FILES, min_size=3, max_size=5), st.randoms(use_true_random=False))
 def test_order_and_repetition_of_ingests_do_not_change_movies(document, files, chance):
     batches = [
-        Batch.from_documents([document(source, rows, f"{source}-{number}", date)])
+        StoredRows.from_documents([document(source, rows, f"{source}-{number}", date)])
         for number, (source, rows, date) in enumerate(files)
     ]
     mixed = [*batches[::-1], *chance.choices(batches, k=2)]

@@ -13,7 +13,7 @@ import movierev
 from movierev import MovierevError
 from movierev.escaping import shield, unshield
 from movierev.resources import SNAPSHOTS
-from movierev.store import package
+from movierev.store.snapshots import data_package
 
 QUICK = {"ranks": "paper", "draws": 1, "models": "tallying,lda,logistic,random_forest"}
 AWKWARD = ["=SUM(A1)", "'=quoted", "'71", "NA", "null", 'a "b", c', "-", "千の灯", "007", "#1"]
@@ -71,7 +71,7 @@ def test_load_movies_is_the_movies_table_and_writes_nothing(bundled_template, ho
     assert list(home.iterdir()) == []
 
 
-@pytest.mark.parametrize("name", [*package.FILES, package.DESCRIPTOR])
+@pytest.mark.parametrize("name", [*data_package.FILES, data_package.DESCRIPTOR])
 def test_a_changed_byte_is_refused_by_name(name, tmp_path, home):
     folder = shutil.copytree(SNAPSHOTS / "small", tmp_path / "copy")
     content = (folder / name).read_bytes()
@@ -83,8 +83,8 @@ def test_a_changed_byte_is_refused_by_name(name, tmp_path, home):
 
 def test_a_newer_snapshot_is_refused(tmp_path):
     folder = shutil.copytree(SNAPSHOTS / "small", tmp_path / "copy")
-    descriptor = json.loads((folder / package.DESCRIPTOR).read_text())
-    (folder / package.DESCRIPTOR).write_text(json.dumps(descriptor | {"formatVersion": 99}))
+    descriptor = json.loads((folder / data_package.DESCRIPTOR).read_text())
+    (folder / data_package.DESCRIPTOR).write_text(json.dumps(descriptor | {"formatVersion": 99}))
     with pytest.raises(MovierevError, match=r"format 99.*Upgrade"):
         movierev.ingest(folder)
 

@@ -10,10 +10,10 @@ from movierev.errors import MovierevError
 from movierev.models.base import Floats
 from movierev.pairing import count_pairs, draw_pairs
 from movierev.seeds import random_stream
-from movierev.store.batch import Batch
-from movierev.store.ingestion import store
-from movierev.store.reading import film_data
-from movierev.store.snapshots import read_snapshot
+from movierev.store.film_data import film_data
+from movierev.store.insertion import store
+from movierev.store.snapshots.read import read_snapshot
+from movierev.store.stored_rows import StoredRows
 from movierev.store.warehouse import Home, Warehouse
 from movierev.studies.movies.draws import Group, Study
 from movierev.studies.movies.selection import Selection, TooFewFilmsError, select_films
@@ -31,7 +31,7 @@ def pairs(train_year: int = 2000, *, home: Home = None, **settings: Any) -> pd.D
     return pair_table(selection)
 
 
-def find_films(settings: Settings, warehouse: Warehouse) -> tuple[Selection, Batch | None]:
+def find_films(settings: Settings, warehouse: Warehouse) -> tuple[Selection, StoredRows | None]:
     """The run's films, and the bundled snapshot if they needed it and the warehouse lacks it.
 
     Nothing is written, so that a run that is then refused leaves no trace.
@@ -53,7 +53,7 @@ def find_films(settings: Settings, warehouse: Warehouse) -> tuple[Selection, Bat
             raise (shortage or error) from None
 
 
-def keep_bundled(bundled: Batch | None, warehouse: Warehouse) -> None:
+def keep_bundled(bundled: StoredRows | None, warehouse: Warehouse) -> None:
     if bundled is not None:
         log.info("Loading the bundled films into %s.", warehouse.path)
         store(bundled, warehouse)

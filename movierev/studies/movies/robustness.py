@@ -15,8 +15,8 @@ from movierev.flexibility.recovery import Recovery
 from movierev.progress import Progress, silent
 from movierev.stats.scores import Scores, replicates_of_mean
 from movierev.stats.tradeoff import MOVIE_FORMS, Forms, Scale, analyse
-from movierev.store.frames import read_table
-from movierev.store.reading import FilmData, film_data
+from movierev.store.film_data import FilmData, film_data
+from movierev.store.typed_frames import select_frame
 from movierev.store.warehouse import Home, Warehouse
 from movierev.studies.flexibility import Bench, Models, flexibility_scales
 from movierev.studies.movies.evaluate import prepared_films
@@ -234,7 +234,9 @@ def latest_robustness(
     """The last robustness run around the same experiment: its data, settings, models and code."""
     with warehouse.reading() as connection:
         clause = "WHERE command = 'robustness' AND data_sha256 = ? ORDER BY run_id DESC"
-        for run in read_table(connection, "runs", clause, [selection.checksum]).to_dict("records"):
+        for run in select_frame(connection, "runs", clause, [selection.checksum]).to_dict(
+            "records"
+        ):
             data, recorded = json.loads(run["data"]), json.loads(run["settings"])
             its_models, settings = recorded.pop("models"), Settings.of(**recorded)
             if (
@@ -250,7 +252,7 @@ def latest_robustness(
                 and json.loads(run["versions"])["model_code"] == code_checksum()
             ):
                 table, accuracy = (
-                    read_table(connection, name, "WHERE run_id = ?", [run["run_id"]]).drop(
+                    select_frame(connection, name, "WHERE run_id = ?", [run["run_id"]]).drop(
                         columns="run_id"
                     )
                     for name in ("specifications", "variation_accuracy")

@@ -8,8 +8,8 @@ import pandas as pd
 
 from movierev.errors import MovierevError
 from movierev.pairing import count_pairs
-from movierev.store.reading import FilmData
-from movierev.store.snapshots import BUNDLED_YEARS
+from movierev.store.film_data import FilmData
+from movierev.store.snapshots.read import BUNDLED_YEARS
 from movierev.studies.movies.settings import Settings
 from movierev.years import format_years
 

@@ -8,13 +8,13 @@ import pandas as pd
 from duckdb import DuckDBPyConnection
 
 from movierev.sources.records import Document, Film, Record
-from movierev.store.frames import append, read_table, typed
+from movierev.store.typed_frames import append, select_frame, typed
 
 STORED_TABLES = ("records", "origins", "decisions")
 
 
 @dataclass(frozen=True)
-class Batch:
+class StoredRows:
     records: pd.DataFrame
     origins: pd.DataFrame
     decisions: pd.DataFrame
@@ -22,7 +22,7 @@ class Batch:
     @classmethod
     def from_documents(
         cls, documents: Iterable[Document] = (), decisions: Iterable[dict[str, object]] = ()
-    ) -> "Batch":
+    ) -> "StoredRows":
         records, origins = [], []
         for document in documents:
             collection, checksum = document.collection, document.raw_sha256
@@ -43,13 +43,13 @@ class Batch:
         )
 
     @classmethod
-    def read(cls, connection: DuckDBPyConnection) -> "Batch":
+    def read(cls, connection: DuckDBPyConnection) -> "StoredRows":
         """All that a warehouse stores, totally ordered."""
-        return cls(*(read_table(connection, table, "ORDER BY ALL") for table in STORED_TABLES))
+        return cls(*(select_frame(connection, table, "ORDER BY ALL") for table in STORED_TABLES))
 
     @classmethod
-    def joined(cls, batches: Iterable["Batch"]) -> "Batch":
-        parts = list(batches) or [cls.from_documents()]
+    def joined(cls, several: Iterable["StoredRows"]) -> "StoredRows":
+        parts = list(several) or [cls.from_documents()]
         return cls(
             *(
                 pd.concat([getattr(part, table) for part in parts], ignore_index=True)
@@ -70,10 +70,10 @@ class Batch:
         )
         return added
 
-    def without_sources(self, sources: Iterable[str]) -> "Batch":
+    def without_sources(self, sources: Iterable[str]) -> "StoredRows":
         dropped = self.records["source"].isin(list(sources))
         collections = self.records.loc[dropped, "collection"].unique()
-        return Batch(
+        return StoredRows(
             self.records[~dropped],
             self.origins[~self.origins["collection"].isin(collections)],
             self.decisions[~self.decisions["collection"].isin(collections)],

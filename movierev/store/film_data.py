@@ -10,9 +10,9 @@ from duckdb import DuckDBPyConnection
 
 from movierev.schema import variables
 from movierev.sources.catalog import SOURCES
-from movierev.store.batch import Batch
 from movierev.store.derive import derive
-from movierev.store.frames import append, read_table
+from movierev.store.stored_rows import StoredRows
+from movierev.store.typed_frames import append, select_frame
 from movierev.store.warehouse import Warehouse, scratch_warehouse
 
 # Later records still say which film is which, and a mistaken import stays withdrawn.
@@ -93,7 +93,7 @@ class FilmData:
 
 @contextmanager
 def film_data(
-    warehouse: Warehouse, also: Batch | None = None, as_of: datetime | None = None
+    warehouse: Warehouse, also: StoredRows | None = None, as_of: datetime | None = None
 ) -> Iterator[FilmData]:
     """The warehouse's films, as they would be with `also` ingested, or were known `as_of` a time.
 
@@ -106,8 +106,8 @@ def film_data(
     with scratch_warehouse() as scratch:
         if warehouse.exists():
             with warehouse.reading() as connection:
-                append(scratch, "arrivals", read_table(connection, "arrivals"))
-                Batch.read(connection).insert(scratch)
+                append(scratch, "arrivals", select_frame(connection, "arrivals"))
+                StoredRows.read(connection).insert(scratch)
         if also is not None:
             also.insert(scratch)
         if as_of is not None:

@@ -7,7 +7,7 @@ import pandas as pd
 from movierev.errors import MovierevError, unknown_name
 from movierev.sources.catalog import SOURCES
 from movierev.sources.live.archive import archived_folders, erase
-from movierev.store.frames import append
+from movierev.store.typed_frames import append
 from movierev.store.warehouse import Home, Warehouse
 
 _PURGED = "SELECT collection FROM old.records WHERE source = $source"

@@ -26,7 +26,7 @@ def typed(frame: pd.DataFrame, table: str) -> pd.DataFrame:
     return frame.reindex(columns=list(dtypes)).astype(dtypes)
 
 
-def read_table(
+def select_frame(
     connection: DuckDBPyConnection, table: str, clause: str = "", parameters: Sequence[object] = ()
 ) -> pd.DataFrame:
     """The rows of a table in schemas/, narrowed or ordered by an SQL `clause`."""

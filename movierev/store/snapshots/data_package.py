@@ -13,9 +13,9 @@ import pandas as pd
 from movierev import limits
 from movierev.errors import MovierevError
 from movierev.escaping import shield, unshield
-from movierev.schema import Column, Table, tables
+from movierev.schema import ColumnDefinition, TableDefinition, tables
 from movierev.sources.catalog import Source
-from movierev.store.frames import DTYPES, typed
+from movierev.store.typed_frames import DTYPES, typed
 from movierev.tabular.files import read_limited
 
 MIGRATIONS: tuple[Callable[[dict[str, bytes]], dict[str, bytes]], ...] = ()
@@ -32,7 +32,7 @@ _OWN_CHECKSUM = "descriptorSha256"
 
 
 @dataclass(frozen=True)
-class Package:
+class SnapshotFiles:
     """The verified bytes of a snapshot."""
 
     folder: Path
@@ -76,7 +76,7 @@ def pack(frames: dict[str, pd.DataFrame], card: str, sources: Iterable[Source]) 
     return files | {DESCRIPTOR: _sealed(descriptor)}
 
 
-def unpack(folder: Path) -> Package:
+def unpack(folder: Path) -> SnapshotFiles:
     """Read a snapshot, refusing it if any byte differs from what was written."""
     written = _read(folder / DESCRIPTOR, limits.MEGABYTE)
     try:
@@ -102,7 +102,7 @@ def unpack(folder: Path) -> Package:
             )
     for migration in MIGRATIONS[version - 1 :]:
         files = migration(files)
-    return Package(folder, files)
+    return SnapshotFiles(folder, files)
 
 
 def _read(path: Path, limit: int = limits.SNAPSHOT_FILE_BYTES) -> bytes:
@@ -161,7 +161,7 @@ def _resource(path: str, content: bytes) -> dict[str, Any]:
     return resource | _tabular(tables()[name])
 
 
-def _tabular(table: Table) -> dict[str, Any]:
+def _tabular(table: TableDefinition) -> dict[str, Any]:
     return {
         "type": "table",
         "description": table.description,
@@ -173,7 +173,7 @@ def _tabular(table: Table) -> dict[str, Any]:
     }
 
 
-def _field(column: Column) -> dict[str, Any]:
+def _field(column: ColumnDefinition) -> dict[str, Any]:
     constraints = {
         "required": column.required,
         "pattern": column.pattern and f"({column.pattern})",

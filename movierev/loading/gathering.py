@@ -8,11 +8,11 @@ from datetime import datetime
 from movierev.errors import MovierevError
 from movierev.progress import Progress
 from movierev.sources.records import Document
-from movierev.store.batch import Batch
+from movierev.store.stored_rows import StoredRows
 
 
 @dataclass(frozen=True)
-class Request:
+class IngestRequest:
     """The checked arguments of `ingest`."""
 
     years: tuple[int, ...] | None
@@ -26,17 +26,17 @@ class Request:
 
 
 @dataclass
-class Haul:
+class Gathered:
     documents: list[Document] = field(default_factory=list)
-    snapshots: list[Batch] = field(default_factory=list)
+    snapshots: list[StoredRows] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
 
     @property
     def is_empty(self) -> bool:
         return not self.snapshots and not any(document.records for document in self.documents)
 
-    def batch(self) -> Batch:
-        return Batch.joined([*self.snapshots, Batch.from_documents(self.documents)])
+    def rows(self) -> StoredRows:
+        return StoredRows.joined([*self.snapshots, StoredRows.from_documents(self.documents)])
 
     @contextmanager
     def attempt(self, label: object) -> Iterator[None]:

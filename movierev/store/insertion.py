@@ -1,12 +1,12 @@
-"""Add a batch to the warehouse, in one transaction."""
+"""Add rows to the warehouse, in one transaction."""
 
 import logging
 
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
-from movierev.store.batch import Batch
 from movierev.store.derive import derive, describe
+from movierev.store.stored_rows import StoredRows
 from movierev.store.warehouse import Warehouse
 
 _WITHDRAWN = """
@@ -70,30 +70,30 @@ GROUP BY ALL ORDER BY ALL LIMIT 10
 log = logging.getLogger(__name__)
 
 
-def store(batch: Batch, warehouse: Warehouse) -> pd.DataFrame:
-    """Validate and store a batch. Returns, for each collection, counts of its records:
+def store(rows: StoredRows, warehouse: Warehouse) -> pd.DataFrame:
+    """Validate and store rows. Returns, for each collection, counts of its records:
 
-    `added` and `unchanged` divide the batch; `waiting` and `set_aside` say how many of the
+    `added` and `unchanged` divide the rows; `waiting` and `set_aside` say how many of the
     collection's records now have no film, or failed validation.
     """
     # pandera is slow to import, and only writers need it.
     from movierev.store.validation import validate
 
-    batch = validate(batch)
-    offered = batch.records.drop_duplicates().groupby("collection").size()
+    rows = validate(rows)
+    offered = rows.records.drop_duplicates().groupby("collection").size()
     # Only a snapshot has both; a user's own decision comes alone.
-    brings_decisions = len(batch.records) > 0 and len(batch.decisions) > 0
+    brings_decisions = len(rows.records) > 0 and len(rows.decisions) > 0
     with warehouse.writing() as connection:
         before = _sizes(connection, "records", "count(*)", offered.index)
         if brings_decisions:
             connection.execute("CREATE TEMP TABLE decided_before AS FROM current_decisions")
-        if any(batch.insert(connection).values()):
+        if any(rows.insert(connection).values()):
             derive(connection)
             describe(connection)
         if brings_decisions:
             _announce_decisions(connection)
         added = _sizes(connection, "records", "count(*)", offered.index) - before
-        _warn_of_surprises(connection, batch.origins)
+        _warn_of_surprises(connection, rows.origins)
         outcome = {
             "added": added,
             "unchanged": offered - added,

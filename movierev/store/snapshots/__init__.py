@@ -1,0 +1,1 @@
+"""Snapshots: the stored data as a folder of CSV files, to cite or pass on."""
