@@ -42,6 +42,16 @@ class Model:
     """What it learns has a method `by_cue`: each cue's order, direction or weight."""
     fingerprint: str | None = None
     """What its results depend on outside this package; None where that cannot be told."""
+    title: str = ""
+    """Its name as a reader would write it, such as "Take The Best". By default, from `name`."""
+    heuristic: bool = False
+    """It uses the cues by a simple rule that a person could follow."""
+
+    def __post_init__(self) -> None:
+        if not self.title:
+            # An import path stays as it was typed.
+            words = self.name[:1].upper() + self.name[1:].replace("_", " ")
+            object.__setattr__(self, "title", words if self.name.isidentifier() else self.name)
 
 
 class Items(NamedTuple):
