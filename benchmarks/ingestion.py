@@ -7,7 +7,7 @@ from pathlib import Path
 from bs4 import BeautifulSoup
 from timing import MOVIEREV, SHARED, python, show, timed
 
-from movierev.sources.pages import parse_page
+from movierev.sources.pages.recognition import parse_page
 
 _BASICS = """
 COPY (

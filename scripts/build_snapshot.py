@@ -15,7 +15,7 @@ import pandas as pd
 from bundled import readers, screens, upstream
 from duckdb import DuckDBPyConnection
 
-from movierev.sources.records import Document, Record
+from movierev.sources.records import Extract, Record
 from movierev.store.derive import derive
 from movierev.store.snapshots.write import write_snapshot
 from movierev.store.stored_rows import StoredRows
@@ -52,9 +52,9 @@ WHERE coalesce(film_id, records.imdb_id) IN (FROM kept UNION FROM namesakes)
 def upstream_batch(downloads: Path) -> StoredRows:
     files = upstream.fetch(downloads)
 
-    def document(source: str, file: str, location: str, records: Iterable[Record]) -> Document:
+    def document(source: str, file: str, location: str, records: Iterable[Record]) -> Extract:
         collection = f"bundled-{source}"
-        return Document(source, collection, location, upstream.SHA256[file], 1, list(records))
+        return Extract(source, collection, location, upstream.SHA256[file], 1, list(records))
 
     documents = [
         document(

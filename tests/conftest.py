@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 
 import movierev
 from movierev.cli import app
-from movierev.sources.records import Document, Film, Record
+from movierev.sources.records import Extract, Film, Record
 from movierev.store.insertion import store
 from movierev.store.stored_rows import StoredRows
 from movierev.store.warehouse import Warehouse
@@ -81,7 +81,7 @@ def document():
     def build(source, rows, collection=None, observed_at=None, version=1, content=None):
         records = [Record(Film(*row[:3]), *row[3:]) for row in rows]
         checksum = hashlib.sha256(repr(content or rows).encode()).hexdigest()
-        return Document(
+        return Extract(
             source, collection or source, "test", checksum, version, records, observed_at
         )
 

@@ -11,8 +11,8 @@ from typing import cast
 from movierev import limits
 from movierev.errors import MovierevError
 from movierev.loading.gathering import Gathered, IngestRequest
-from movierev.sources.imdb_datasets import DatasetFile, dataset_kind, read_datasets
-from movierev.sources.records import Document
+from movierev.sources.records import Extract
+from movierev.sources.tables.imdb_datasets import DatasetFile, dataset_kind, read_datasets
 from movierev.store.snapshots.data_package import DESCRIPTOR, FILES
 from movierev.store.snapshots.read import read_snapshot
 from movierev.tabular.files import read_limited
@@ -103,15 +103,15 @@ def _partner(file: Path, kind: str, kinds: dict[Path, str | None]) -> Path:
     raise MovierevError(f"IMDb's title.{kind}.tsv is needed too. Put it in the same folder.")
 
 
-def _document(file: Path, request: IngestRequest) -> Document:
+def _document(file: Path, request: IngestRequest) -> Extract:
     is_named_page = file.suffix.lower() in _PAGE_SUFFIXES
     content = read_limited(file, limits.PAGE_BYTES if is_named_page else limits.TABLE_BYTES)
     if not is_named_page and not re.match(rb"(\xef\xbb\xbf)?\s*<[!?a-zA-Z]", content):
-        from movierev.sources.tables import parse_table
+        from movierev.sources.tables.film_table import parse_table
 
         return parse_table(content, file.name, request.columns, request.as_of, request.years)
 
-    from movierev.sources.pages import PARSER_VERSION, parse_page
+    from movierev.sources.pages.recognition import PARSER_VERSION, parse_page
 
     limits.require_at_most(len(content), limits.PAGE_BYTES, "bytes")
     page = parse_page(_unwrapped(content) if file.suffix.lower().startswith(".mht") else content)
@@ -119,9 +119,7 @@ def _document(file: Path, request: IngestRequest) -> Document:
     # Pages arrive one by one, so those of one year, or failing a date one layout, count as a pass.
     collection = f"{page.source}-{date.year if date else page.layout}"
     checksum = hashlib.sha256(content).hexdigest()
-    return Document(
-        page.source, collection, file.name, checksum, PARSER_VERSION, page.records, date
-    )
+    return Extract(page.source, collection, file.name, checksum, PARSER_VERSION, page.records, date)
 
 
 def _unwrapped(content: bytes) -> bytes:

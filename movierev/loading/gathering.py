@@ -7,7 +7,7 @@ from datetime import datetime
 
 from movierev.errors import MovierevError
 from movierev.progress import Progress
-from movierev.sources.records import Document
+from movierev.sources.records import Extract
 from movierev.store.stored_rows import StoredRows
 
 
@@ -27,7 +27,7 @@ class IngestRequest:
 
 @dataclass
 class Gathered:
-    documents: list[Document] = field(default_factory=list)
+    documents: list[Extract] = field(default_factory=list)
     snapshots: list[StoredRows] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
 

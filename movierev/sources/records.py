@@ -45,7 +45,7 @@ class Record(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Document:
+class Extract:
     """The records read from one file or reply, and where they came from."""
 
     source: str

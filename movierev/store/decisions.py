@@ -11,7 +11,7 @@ import pandas as pd
 
 from movierev.errors import MovierevError, unknown_name
 from movierev.schema import variable_named
-from movierev.sources.money import parse_amount
+from movierev.sources.money.amounts import parse_amount
 from movierev.store.film_lookup import find_film
 from movierev.store.insertion import store
 from movierev.store.snapshots.data_package import DESCRIPTOR

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
-from movierev.sources.records import Document, Film, Record
+from movierev.sources.records import Extract, Film, Record
 from movierev.store.typed_frames import append, select_frame, typed
 
 STORED_TABLES = ("records", "origins", "decisions")
@@ -21,7 +21,7 @@ class StoredRows:
 
     @classmethod
     def from_documents(
-        cls, documents: Iterable[Document] = (), decisions: Iterable[dict[str, object]] = ()
+        cls, documents: Iterable[Extract] = (), decisions: Iterable[dict[str, object]] = ()
     ) -> "StoredRows":
         records, origins = [], []
         for document in documents:

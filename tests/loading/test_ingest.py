@@ -8,7 +8,7 @@ import pytest
 import movierev
 from movierev import MovierevError
 
-PAGES = Path(__file__).parents[1] / "sources" / "pages"
+PAGES = Path(__file__).parents[1] / "sources" / "pages" / "layouts"
 
 
 def test_one_bad_file_never_costs_the_rest(cli, rows, tmp_path):

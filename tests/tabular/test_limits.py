@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import movierev
 from movierev import MovierevError, limits
-from movierev.sources.tables import parse_table
+from movierev.sources.tables.film_table import parse_table
 
 
 def gzip_bomb():

@@ -5,10 +5,10 @@ from functools import partial
 
 from movierev import limits
 from movierev.errors import MovierevError
-from movierev.sources.imdb_datasets import DatasetFile, dataset_kind, read_datasets
 from movierev.sources.live.archive import Reply
 from movierev.sources.live.client import Service
 from movierev.sources.live.job import Job
+from movierev.sources.tables.imdb_datasets import DatasetFile, dataset_kind, read_datasets
 
 DATASETS = Service(
     "datasets.imdbws.com",

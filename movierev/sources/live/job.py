@@ -9,7 +9,7 @@ from movierev.errors import MovierevError
 from movierev.progress import Progress
 from movierev.sources.live.archive import Reply
 from movierev.sources.live.client import Client, RefusedError, setting
-from movierev.sources.records import Document, Film, Record
+from movierev.sources.records import Extract, Film, Record
 
 Item = TypeVar("Item")
 
@@ -38,7 +38,7 @@ class Job:
     as_of: datetime | None
     films: KnownFilms
     progress: Progress
-    documents: list[Document] = field(default_factory=list)
+    documents: list[Extract] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
 
     def keep(
@@ -56,7 +56,7 @@ class Job:
             collection = f"{source}-{collection.rpartition('-')[2]}"
         date = observed_at or reply.fetched_at
         self.documents.append(
-            Document(source, collection, reply.url, reply.sha256, parser_version, records, date)
+            Extract(source, collection, reply.url, reply.sha256, parser_version, records, date)
         )
         return records
 

@@ -12,7 +12,7 @@ from movierev.errors import MovierevError
 from movierev.sources.live.archive import Reply
 from movierev.sources.live.client import RefusedError, Service
 from movierev.sources.live.job import Job
-from movierev.sources.pages import PARSER_VERSION, parse_page
+from movierev.sources.pages.recognition import PARSER_VERSION, parse_page
 from movierev.sources.records import MERGED_INTO, OTHER_TITLE, Film, Record
 
 WINDOW = timedelta(days=365)

@@ -9,11 +9,11 @@ from typing import Any
 from urllib.parse import quote
 
 from movierev.errors import MovierevError
-from movierev.sources.infobox import money_records
 from movierev.sources.live import wikidata, wikimedia
 from movierev.sources.live.archive import Reply
 from movierev.sources.live.client import setting
 from movierev.sources.live.job import Job, batches
+from movierev.sources.money.wikipedia_infobox import money_records
 from movierev.sources.records import Film, Record
 
 HOST = "en.wikipedia.org"

@@ -32,7 +32,7 @@ _HOW_TO_PAIR = "pairs of columns as FIRST:SECOND"
 log = logging.getLogger(__name__)
 
 
-class Cue(NamedTuple):
+class CueColumns(NamedTuple):
     """The first option's column and the second's, or one column of differences."""
 
     columns: tuple[str, ...]
@@ -41,7 +41,7 @@ class Cue(NamedTuple):
 
 def find_cues(
     grid: Grid, given: str | Iterable[str] | None, taken: list[str], chosen: Collection[str]
-) -> dict[str, Cue]:
+) -> dict[str, CueColumns]:
     """The cues by name. `chosen` are the marks that the choices hold, such as a and b."""
     columns = [column for column in grid.columns if column not in taken]
     readings = [_pairs_marked(columns, sides) for sides in _SIDES]
@@ -50,7 +50,7 @@ def find_cues(
         for pairs in readings
     ]
 
-    def merit(pairs: dict[str, Cue]) -> tuple[bool, int]:
+    def merit(pairs: dict[str, CueColumns]) -> tuple[bool, int]:
         marks = {mark for cue in pairs.values() for mark in cue.sides or ()}
         return bool(marks) and marks == set(chosen) and marks.isdisjoint("012"), len(pairs)
 
@@ -73,7 +73,7 @@ def find_cues(
     )
 
 
-def _pairs_marked(columns: list[str], sides: Sides) -> dict[str, Cue]:
+def _pairs_marked(columns: list[str], sides: Sides) -> dict[str, CueColumns]:
     """Columns whose names differ only in the mark."""
     by_name = {plain_name(column): column for column in columns}
     pairs = {}
@@ -86,7 +86,7 @@ def _pairs_marked(columns: list[str], sides: Sides) -> dict[str, Cue]:
             )
             stem = f"{column[: found.start()].rstrip(' _.-([')} {after.lstrip(' _.-)]')}".strip()
             if twin and not any(series) and re.search(r"[^\W\d_]", stem):
-                pairs[stem] = Cue((column, twin), sides)
+                pairs[stem] = CueColumns((column, twin), sides)
     return pairs
 
 
@@ -102,7 +102,7 @@ def _mark(side: str) -> str:
     return f"(?:{_OPTION})?(?P<mark>{mark})"
 
 
-def _describes(grid: Grid, stem: str, cue: Cue) -> bool:
+def _describes(grid: Grid, stem: str, cue: CueColumns) -> bool:
     """Not text, an id, or a record of the answer."""
     if not all(is_numeric(grid, column) for column in cue.columns):
         return False
@@ -113,7 +113,7 @@ def _describes(grid: Grid, stem: str, cue: Cue) -> bool:
     return not (is_outcome or is_named_id(stem, values))
 
 
-def _may_be_differences(grid: Grid, cue: Cue) -> bool:
+def _may_be_differences(grid: Grid, cue: CueColumns) -> bool:
     numbered = cue.sides is None or cue.sides[0].isdigit()
     return numbered and any(np.min(grid.numbers(column)) < 0 for column in cue.columns)
 
@@ -122,21 +122,23 @@ def _named(
     grid: Grid,
     names: Sequence[str],
     taken: list[str],
-    pairs: Mapping[str, Cue],
-    attributes: dict[str, Cue],
-) -> dict[str, Cue]:
+    pairs: Mapping[str, CueColumns],
+    attributes: dict[str, CueColumns],
+) -> dict[str, CueColumns]:
     stems = {plain_name(stem): stem for stem in pairs}
     cues = {}
     for name in names:
         if name not in grid.columns and name.count(":") == 1:
             both = tuple(grid.column_named(column.strip()) for column in name.split(":"))
-            cues[":".join(both)] = next((c for c in pairs.values() if c.columns == both), Cue(both))
+            cues[":".join(both)] = next(
+                (c for c in pairs.values() if c.columns == both), CueColumns(both)
+            )
         elif stem := stems.get(plain_name(name)):
             cues[stem] = pairs[stem]
         else:
             column = grid.column_named(name)
             _require_no_half(grid, column, attributes)
-            cues[column] = Cue((column,))
+            cues[column] = CueColumns((column,))
     if not cues:
         raise MovierevError("--cues needs at least one cue.")
     for column in (column for cue in cues.values() for column in cue.columns if column in taken):
@@ -152,7 +154,7 @@ def _named(
     return cues
 
 
-def _require_no_half(grid: Grid, column: str, attributes: dict[str, Cue]) -> None:
+def _require_no_half(grid: Grid, column: str, attributes: dict[str, CueColumns]) -> None:
     for stem, cue in attributes.items():
         if column in cue.columns and not _may_be_differences(grid, cue):
             raise MovierevError(

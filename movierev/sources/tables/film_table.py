@@ -14,10 +14,10 @@ import pandas as pd
 
 from movierev.errors import MovierevError
 from movierev.schema import Variable, variables
-from movierev.sources.columns import Meaning, is_imdb5000, map_columns
-from movierev.sources.currencies import currency_code
-from movierev.sources.money import amount_record
-from movierev.sources.records import FACEBOOK_PAGE, Document, Film, Record
+from movierev.sources.money.amounts import amount_record
+from movierev.sources.money.currencies import currency_code
+from movierev.sources.records import FACEBOOK_PAGE, Extract, Film, Record
+from movierev.sources.tables.column_meanings import ColumnMeaning, is_imdb5000, map_columns
 from movierev.tabular.grid import Grid, plain_name, read_grid
 from movierev.years import EARLIEST, LATEST, format_years
 
@@ -37,7 +37,7 @@ def parse_table(
     columns: Mapping[str, str],
     observed_at: datetime | None = None,
     years: Sequence[int] | None = None,
-) -> Document:
+) -> Extract:
     """Read a table. `columns` maps its columns to variables, beyond those recognised by name.
 
     Rows outside `years` are left out, and a single year dates a table that gives none.
@@ -84,14 +84,14 @@ def parse_table(
     way = (checksum, sorted(used.items()), observed_at, *(years or ()))
     reading = hashlib.sha256(repr(way).encode())
     collection = f"{source}-{reading.hexdigest()[:8]}"
-    return Document(source, collection, name, checksum, PARSER_VERSION, records, observed_at)
+    return Extract(source, collection, name, checksum, PARSER_VERSION, records, observed_at)
 
 
-def _texts(grid: Grid, mapping: Mapping[str, Meaning], meaning: str) -> dict[Any, str]:
+def _texts(grid: Grid, mapping: Mapping[str, ColumnMeaning], meaning: str) -> dict[Any, str]:
     return grid.known(mapping[meaning].column).to_dict() if meaning in mapping else {}
 
 
-def _films(grid: Grid, mapping: Mapping[str, Meaning]) -> dict[Any, Film]:
+def _films(grid: Grid, mapping: Mapping[str, ColumnMeaning]) -> dict[Any, Film]:
     ids, years = _texts(grid, mapping, "imdb_id"), _texts(grid, mapping, "year")
     # "Unknown" and "None" are titles too.
     titles = grid.cells[mapping["title"].column].to_dict() if "title" in mapping else {}
@@ -123,7 +123,7 @@ def _year(text: str) -> int | None:
 
 
 def _values(
-    grid: Grid, mapping: Mapping[str, Meaning], variable: Variable, films: Mapping[Any, Film]
+    grid: Grid, mapping: Mapping[str, ColumnMeaning], variable: Variable, films: Mapping[Any, Film]
 ) -> Iterator[tuple[Any, Record]]:
     meaning = mapping[variable.name]
     # Where numbers are stored as numbers, an amount of 187.705 has a decimal point.
@@ -151,7 +151,9 @@ def _values(
             yield line, record
 
 
-def _without_unstated_millions(amounts: dict[Any, Record], meaning: Meaning) -> dict[Any, Record]:
+def _without_unstated_millions(
+    amounts: dict[Any, Record], meaning: ColumnMeaning
+) -> dict[Any, Record]:
     """A few films did gross only hundreds of dollars, but not a whole list, and not with cents."""
     known = {line: record.value for line, record in amounts.items() if record.value}
     small = {line: value for line, value in known.items() if 0 < value < 3000}
@@ -190,7 +192,10 @@ def _worded(film: Film, variable: Variable, text: str) -> Record:
 
 
 def _checked(
-    by_line: Mapping[Any, list[Record]], grid: Grid, mapping: Mapping[str, Meaning], source: str
+    by_line: Mapping[Any, list[Record]],
+    grid: Grid,
+    mapping: Mapping[str, ColumnMeaning],
+    source: str,
 ) -> Iterator[Record]:
     """Each row's records, judged by what else the row says."""
     kinds, countries, languages, dates = (

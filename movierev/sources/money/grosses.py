@@ -2,8 +2,8 @@
 
 import re
 
-from movierev.sources.currencies import currency_code
-from movierev.sources.money import LONGEST_TEXT, amount_record
+from movierev.sources.money.amounts import LONGEST_TEXT, amount_record
+from movierev.sources.money.currencies import currency_code
 from movierev.sources.records import Film, Record
 
 DOMESTIC = "gross_domestic"

@@ -3,9 +3,9 @@ import json
 import pytest
 
 from movierev.errors import MovierevError
-from movierev.sources.money import parse_amount
-from movierev.sources.pages import parse_page
-from tests.sources.page_reading import records_of, usable
+from movierev.sources.money.amounts import parse_amount
+from movierev.sources.pages.recognition import parse_page
+from tests.sources.pages.page_reading import records_of, usable
 
 
 def test_an_article_gives_its_infobox():

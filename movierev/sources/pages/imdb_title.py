@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 from urllib.parse import unquote
 
-from movierev.sources import imdb_fields as fields
-from movierev.sources.grosses import DOMESTIC, WORLDWIDE, gross_record
-from movierev.sources.markup import (
+from movierev.sources.money.amounts import amount_record
+from movierev.sources.money.grosses import DOMESTIC, WORLDWIDE, gross_record
+from movierev.sources.pages import imdb_fields as fields
+from movierev.sources.pages.markup import (
+    LayoutRecords,
     Markup,
-    Reading,
     attribute,
     dig,
     dig_list,
@@ -19,7 +20,6 @@ from movierev.sources.markup import (
     read_json,
     words,
 )
-from movierev.sources.money import amount_record
 from movierev.sources.records import FACEBOOK_PAGE, Film, Record
 
 _EMBEDDED_MONEY = {
@@ -48,7 +48,7 @@ _ENGLISH_SPEAKING = {
 }
 
 
-def read_embedded(page: Markup) -> Reading | None:
+def read_embedded(page: Markup) -> LayoutRecords | None:
     """The current layout, from its embedded data alone: building the tree costs far more."""
     top = dig(page.next_data, "props", "pageProps", "aboveTheFoldData")
     main = dig(page.next_data, "props", "pageProps", "mainColumnData")
@@ -75,10 +75,10 @@ def read_embedded(page: Markup) -> Reading | None:
             records += _embedded_money(film, variable, dig(main[key], part) or main[key])
     links = dig_list(main, "detailsExternalLinks", "edges")
     records += _facebook_pages(film, (dig_text(link, "node", "url") for link in links))
-    return Reading("imdb_title_next", fields.of_type(records, kind))
+    return LayoutRecords("imdb_title_next", fields.of_type(records, kind))
 
 
-def read(page: Markup) -> Reading | None:
+def read(page: Markup) -> LayoutRecords | None:
     """The layouts that must be read from the tree; None if this is not a title's main page."""
     if page.address and not _MAIN_PAGE.search(page.address):
         return None
@@ -104,7 +104,7 @@ def _visible_money(page: Markup, film: Film, variable: str) -> Iterator[Record]:
         yield amount_record(film, variable, text)
 
 
-def _hero(page: Markup, film_id: str) -> Reading | None:
+def _hero(page: Markup, film_id: str) -> LayoutRecords | None:
     """The look since 2021, before it embedded its data or when saved without scripts."""
     soup = page.soup
     heading = soup.select_one("h1[data-testid^=hero], h1[class*=TitleHeader__TitleText]")
@@ -129,10 +129,10 @@ def _hero(page: Markup, film_id: str) -> Reading | None:
         records += _visible_money(page, film, variable)
     links = soup.select("[data-testid*=officialsites] a")
     records += _facebook_pages(film, (attribute(link, "href") for link in links))
-    return Reading("imdb_title_hero", fields.of_type(records, kind))
+    return LayoutRecords("imdb_title_hero", fields.of_type(records, kind))
 
 
-def _text_blocks(page: Markup, film_id: str) -> Reading | None:
+def _text_blocks(page: Markup, film_id: str) -> LayoutRecords | None:
     """September 2010 to 2021."""
     soup = page.soup
     heading = soup.select_one("h1.header, .title_wrapper h1, h1[itemprop=name]")
@@ -165,7 +165,7 @@ def _text_blocks(page: Markup, film_id: str) -> Reading | None:
             records.append(gross_record(film, text, " ".join([label, *remarks]), None))
         elif label.startswith("Official Site"):
             records += _facebook_pages(film, (attribute(a, "href") for a in block.select("a")))
-    return Reading("imdb_title_blocks", fields.of_type(records, kind))
+    return LayoutRecords("imdb_title_blocks", fields.of_type(records, kind))
 
 
 def _old_rating(page: Markup) -> tuple[str, str]:
@@ -182,7 +182,7 @@ def _old_rating(page: Markup) -> tuple[str, str]:
     return (words(score), words(votes)) if re.search(r"\d", words(score)) else ("", "")
 
 
-def _tn15(page: Markup, film_id: str) -> Reading | None:
+def _tn15(page: Markup, film_id: str) -> LayoutRecords | None:
     """Until September 2010. It shows no money, and marks a series by quoting its title."""
     shown = own_words(page.soup.select_one("#tn15title h1"))
     if not shown:
@@ -195,7 +195,7 @@ def _tn15(page: Markup, film_id: str) -> Reading | None:
     score = words(page.soup.select_one(".starbar-meta b, .general.rating b + b"))
     votes = words(page.soup.select_one(":is(.starbar-meta, .general.rating) a[href$=ratings]"))
     records += fields.rating_records(film, score, votes.partition(" ")[0])
-    return Reading(
+    return LayoutRecords(
         "imdb_title_tn15", fields.of_type(records, "series" if shown[0] == '"' else kind)
     )
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from movierev.sources.grosses import set_aside
-from movierev.sources.markup import dig_text
+from movierev.sources.money.grosses import set_aside
+from movierev.sources.pages.markup import dig_text
 from movierev.sources.records import OTHER_TITLE, Film, Record
 
 # IMDb labels every type but the feature film, so a label in any language that is not here is

@@ -3,10 +3,18 @@
 import re
 from typing import TYPE_CHECKING, Any
 
-from movierev.sources import imdb_fields as fields
-from movierev.sources.grosses import DOMESTIC
-from movierev.sources.markup import Markup, Reading, attribute, dig, dig_list, dig_text, words
-from movierev.sources.money import amount_record
+from movierev.sources.money.amounts import amount_record
+from movierev.sources.money.grosses import DOMESTIC
+from movierev.sources.pages import imdb_fields as fields
+from movierev.sources.pages.markup import (
+    LayoutRecords,
+    Markup,
+    attribute,
+    dig,
+    dig_list,
+    dig_text,
+    words,
+)
 from movierev.sources.records import Film, Record
 
 if TYPE_CHECKING:
@@ -18,7 +26,7 @@ _VISIBLE_RESULT = re.compile(r"/title/(tt\d{7,8})/\?ref_=sr_t_")
 _RANK = re.compile(r"^\d[\d,.]{0,9}\. ")
 
 
-def read_embedded(page: Markup) -> Reading | None:
+def read_embedded(page: Markup) -> LayoutRecords | None:
     """The layout since November 2023, whose data is exact where the visible votes are rounded."""
     results = dig(page.next_data, "props", "pageProps", "searchResults", "titleResults")
     translated = fields.is_localised(page.next_data)
@@ -30,23 +38,25 @@ def read_embedded(page: Markup) -> Reading | None:
     # Results that a browser loaded with "50 more" are only in the visible list.
     if not known.issuperset(_VISIBLE_RESULT.findall(page.text)):
         records += [record for record in _cards(page) if record.film.imdb_id not in known]
-    return Reading("imdb_search_next", records)
+    return LayoutRecords("imdb_search_next", records)
 
 
-def read(page: Markup) -> Reading | None:
+def read(page: Markup) -> LayoutRecords | None:
     """The layouts that must be read from the tree; None if the page has none of them."""
     soup = page.soup
     if soup.select_one(".lister-list, .lister-item"):
         rows = soup.select(".lister-item:has(.lister-item-header)")
-        return Reading("imdb_search_lister", [r for row in rows for r in _lister_row(row)])
+        return LayoutRecords("imdb_search_lister", [r for row in rows for r in _lister_row(row)])
     if soup.select_one("table.results td.title"):
         rows = soup.select("table.results tr:has(> td.title)")
         headings = [words(cell) for cell in soup.select("table.results th:not([colspan])")]
         records = [r for row in rows for r in _table_row(row, headings)]
-        return Reading("imdb_search_table", records)
+        return LayoutRecords("imdb_search_table", records)
     records = _cards(page)
     return (
-        Reading("imdb_search_cards", records) if records or "searchResults" in page.text else None
+        LayoutRecords("imdb_search_cards", records)
+        if records or "searchResults" in page.text
+        else None
     )
 
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from movierev.sources.grosses import DOMESTIC, WORLDWIDE, gross_record, set_aside
-from movierev.sources.money import LONGEST_TEXT, amount_record
+from movierev.sources.money.amounts import LONGEST_TEXT, amount_record
+from movierev.sources.money.grosses import DOMESTIC, WORLDWIDE, gross_record, set_aside
+from movierev.sources.money.wikitext import infobox_values
 from movierev.sources.records import Film, Record
-from movierev.sources.wikitext import infobox_values
 
 # Sources that differ by more than this factor are not estimates of the same thing.
 WIDEST_DISAGREEMENT = 2
@@ -34,7 +34,7 @@ _NOT_THIS_BUDGET = re.compile(
 _NORTH_AMERICA = re.compile(r"United States|\bU\.?S|America|Canada")
 
 
-class _Figure(NamedTuple):
+class _QualifiedAmount(NamedTuple):
     amount: str
     qualifier: str
     wording: str
@@ -59,14 +59,14 @@ def field_records(film: Film, budget: str, gross: str, country: str) -> list[Rec
     return usable + [record for record in records if record.problem]
 
 
-def _budget(film: Film, figure: _Figure) -> Record:
+def _budget(film: Film, figure: _QualifiedAmount) -> Record:
     record = _checked(amount_record(film, "budget", figure.amount), figure)
     if not record.problem and _NOT_THIS_BUDGET.search(figure.qualifier):
         return set_aside(record, f"not this film's production budget ({figure.qualifier[:80]})")
     return record
 
 
-def _gross(film: Film, figure: _Figure, country: str) -> Record:
+def _gross(film: Film, figure: _QualifiedAmount, country: str) -> Record:
     record = _checked(gross_record(film, figure.amount, figure.qualifier, WORLDWIDE), figure)
     is_foreign = record.currency != "USD" or (country and not _NORTH_AMERICA.search(country))
     says_only_domestic = not re.search(r"U\.?S|States|America", figure.qualifier, re.IGNORECASE)
@@ -75,7 +75,7 @@ def _gross(film: Film, figure: _Figure, country: str) -> Record:
     return record
 
 
-def _checked(record: Record, figure: _Figure) -> Record:
+def _checked(record: Record, figure: _QualifiedAmount) -> Record:
     record = record._replace(text=figure.wording)
     if figure.is_adjusted:
         return set_aside(record, f"{record.variable} is adjusted for inflation")
@@ -96,7 +96,7 @@ def _reconciled(rivals: list[Record]) -> list[Record]:
     return [rivals[0]._replace(value=low, value_high=high if high > low else None, text=wording)]
 
 
-def _figures(field: str) -> Iterator[_Figure]:
+def _figures(field: str) -> Iterator[_QualifiedAmount]:
     heading = ""
     for line in _lines(field):
         if line.endswith(":"):
@@ -110,14 +110,16 @@ def _figures(field: str) -> Iterator[_Figure]:
         qualifier = " ".join(filter(None, [heading, label, trailing, *remarks]))
         # The remarks go along because one may name the currency.
         remarked = amount + "".join(f" ({remark})" for remark in remarks)
-        yield _Figure(remarked, qualifier, line, bool(_ADJUSTED.search(f"{amount} {qualifier}")))
+        yield _QualifiedAmount(
+            remarked, qualifier, line, bool(_ADJUSTED.search(f"{amount} {qualifier}"))
+        )
         # A figure in brackets is the same sum in another currency, or in another year's money.
         for other in others:
             amount, trailing = _split(re.sub(r"^(?:equivalent to|or) ", "", other))
             is_adjusted = bool(_ADJUSTED.search(f"{other} {qualifier}")) or (
                 bool(re.search(r"\bin \d{4}", trailing))
             )
-            yield _Figure(amount, f"{qualifier} {trailing}".strip(), line, is_adjusted)
+            yield _QualifiedAmount(amount, f"{qualifier} {trailing}".strip(), line, is_adjusted)
 
 
 def _split(text: str) -> tuple[str, str]:

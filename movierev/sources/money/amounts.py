@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from movierev.errors import MovierevError
-from movierev.sources.currencies import SHARED_SIGNS, currency_code
+from movierev.sources.money.currencies import SHARED_SIGNS, currency_code
 from movierev.sources.records import Film, Record
 
 LONGEST_TEXT = 300
@@ -52,7 +52,7 @@ class Amount(NamedTuple):
     currency: str | None
 
 
-class _Figure(NamedTuple):
+class _ScaledNumber(NamedTuple):
     number: Decimal
     power: int | None
     marks: list[str]
@@ -111,7 +111,7 @@ def _amount(wording: str) -> Amount:
     return Amount(float(low), float(high), currency)
 
 
-def _figure(text: str) -> _Figure:
+def _figure(text: str) -> _ScaledNumber:
     found = _FIGURE.fullmatch(text)
     if not found:
         raise ValueError("it is not one figure or one range")
@@ -126,7 +126,7 @@ def _figure(text: str) -> _Figure:
         number = Decimal(digits.replace(",", ".")).scaleb(int(found["exponent"]))
     else:
         number = _number(digits, bool(scale), is_continental)
-    return _Figure(number, _POWERS.get(scale), [mark for mark in (before, after) if mark])
+    return _ScaledNumber(number, _POWERS.get(scale), [mark for mark in (before, after) if mark])
 
 
 def _number(digits: str, is_scaled: bool, is_continental: bool) -> Decimal:

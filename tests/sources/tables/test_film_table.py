@@ -10,7 +10,7 @@ import pytest
 
 import movierev
 from movierev import MovierevError
-from movierev.sources.tables import parse_table
+from movierev.sources.tables.film_table import parse_table
 from movierev.store.warehouse import Warehouse
 from movierev.studies.movies.pairs import find_films
 from movierev.studies.movies.settings import Settings

@@ -4,10 +4,10 @@ import re
 from typing import TYPE_CHECKING
 
 from movierev.errors import MovierevError
-from movierev.sources.currencies import linked_currency
-from movierev.sources.imdb_fields import imdb_id, is_foreign
-from movierev.sources.infobox import field_records
-from movierev.sources.markup import Markup, Reading, attribute, children, words
+from movierev.sources.money.currencies import linked_currency
+from movierev.sources.money.wikipedia_infobox import field_records
+from movierev.sources.pages.imdb_fields import imdb_id, is_foreign
+from movierev.sources.pages.markup import LayoutRecords, Markup, attribute, children, words
 from movierev.sources.records import Film, Record
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ _TELEVISION_ROWS = {"No. of episodes", "Episode no.", "Network", "Original netwo
 _RELEASE_ROWS = ("Release date", "Release dates", "Release date(s)")
 
 
-def read(page: Markup) -> Reading | None:
+def read(page: Markup) -> LayoutRecords | None:
     """None if the page is not a Wikipedia article."""
     heading = words(page.soup.select_one("#firstHeading"))
     if not heading:
@@ -43,7 +43,7 @@ def read(page: Markup) -> Reading | None:
     )
     country = rows.get("Country") or rows.get("Countries", "")
     money = field_records(film, rows.get("Budget", ""), rows.get("Box office", ""), country)
-    return Reading("wikipedia_article", [Record(film), *money])
+    return LayoutRecords("wikipedia_article", [Record(film), *money])
 
 
 def _is_about_a_film(rows: dict[str, str]) -> bool:

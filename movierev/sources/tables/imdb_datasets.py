@@ -16,7 +16,7 @@ import duckdb
 
 from movierev import limits
 from movierev.errors import MovierevError
-from movierev.sources.records import OTHER_TITLE, Document, Film, Record
+from movierev.sources.records import OTHER_TITLE, Extract, Film, Record
 
 PARSER_VERSION = 1
 
@@ -64,7 +64,7 @@ def dataset_kind(path: Path) -> str | None:
 
 def read_datasets(
     basics: DatasetFile, ratings: DatasetFile, years: Sequence[int] | None, candidates: int
-) -> list[Document]:
+) -> list[Extract]:
     """Each year's most-voted films, with their scores and votes. None is every year."""
     with ThreadPoolExecutor(1) as background:
         checksums = [background.submit(_checksum, file) for file in (basics, ratings)]
@@ -82,7 +82,7 @@ def read_datasets(
             measures += [Record(film, "imdb_score", score), Record(film, "imdb_votes", votes)]
     collection = f"imdb-{checksums[1].result()[:8]}"
     return [
-        Document(
+        Extract(
             "imdb",
             collection,
             file.location,

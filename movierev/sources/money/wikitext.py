@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import TYPE_CHECKING
 
 from movierev.errors import MovierevError
-from movierev.sources.currencies import currency_code, linked_currency
+from movierev.sources.money.currencies import currency_code, linked_currency
 
 if TYPE_CHECKING:
     from mwparserfromhell.nodes import Node, Template

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from movierev.errors import MovierevError
-from movierev.sources.money import amount_record, parse_amount
+from movierev.sources.money.amounts import amount_record, parse_amount
 from movierev.sources.records import Film, Record
 
 FILM = Film("tt9000001", "The Tin Orchard", 2009)

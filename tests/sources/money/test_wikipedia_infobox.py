@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from movierev.errors import MovierevError
-from movierev.sources.infobox import money_records
+from movierev.sources.money.wikipedia_infobox import money_records
 from movierev.sources.records import Film
-from tests.sources.page_reading import problems, usable
+from tests.sources.pages.page_reading import problems, usable
 
 FILM = Film("tt9000001")
 

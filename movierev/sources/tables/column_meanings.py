@@ -7,7 +7,7 @@ from functools import partial
 
 from movierev.errors import MovierevError, unknown_name
 from movierev.schema import variables
-from movierev.sources.currencies import currency_code
+from movierev.sources.money.currencies import currency_code
 from movierev.tabular.grid import Grid, plain_name
 
 IGNORE = "ignore"
@@ -74,7 +74,7 @@ _SCALES = {
 
 
 @dataclass(frozen=True)
-class Meaning:
+class ColumnMeaning:
     """What a column holds, with the units that its header states."""
 
     column: str
@@ -90,11 +90,11 @@ def is_imdb5000(grid: Grid) -> bool:
     )
 
 
-def map_columns(grid: Grid, given: Mapping[str, str]) -> dict[str, Meaning]:
+def map_columns(grid: Grid, given: Mapping[str, str]) -> dict[str, ColumnMeaning]:
     """Each meaning that the table holds. `given` maps the user's columns to meanings."""
     stated = {grid.column_named(column): _meaning_named(name) for column, name in given.items()}
     known = _MEANINGS | ({"gross": "gross_domestic"} if is_imdb5000(grid) else {})
-    candidates: dict[str, list[Meaning]] = {}
+    candidates: dict[str, list[ColumnMeaning]] = {}
     doubtful = {}
     for column in grid.columns:
         name, _ = _split_units(column)
@@ -132,14 +132,14 @@ def map_columns(grid: Grid, given: Mapping[str, str]) -> dict[str, Meaning]:
     return mapping
 
 
-def _standing(name: str, meaning: Meaning) -> tuple[bool, bool, int]:
+def _standing(name: str, meaning: ColumnMeaning) -> tuple[bool, bool, int]:
     """Of several columns that could hold `name`, the lowest is taken."""
     column = plain_name(meaning.column)
     lesser = _LESSER_TITLES.index(column) if column in _LESSER_TITLES else -1
     return column != plain_name(name), "date" in column, lesser
 
 
-def _require_no_units_in_caption(grid: Grid, mapping: Mapping[str, Meaning]) -> None:
+def _require_no_units_in_caption(grid: Grid, mapping: Mapping[str, ColumnMeaning]) -> None:
     """A title such as "In thousands of euros" does not say which columns it means."""
     names_scale = _SCALE_IN_CAPTION.search(grid.caption)
     words = re.findall(r"(?:\b[Ii]n |\()([^\s(),.]+)", grid.caption)
@@ -161,7 +161,7 @@ def _meaning_named(name: str) -> str:
     return wanted
 
 
-def _split_units(column: str) -> tuple[str, Meaning]:
+def _split_units(column: str) -> tuple[str, ColumnMeaning]:
     """'Budget ($M)' is a budget in millions of dollars."""
     text = re.sub(r"\((?!000)\d+\)$", "", column)
     name, currency, scale = list[str](), None, 1.0
@@ -174,7 +174,9 @@ def _split_units(column: str) -> tuple[str, Meaning]:
         else:
             name.append(word.lower())
     joining = ("in", "of") if currency or scale > 1 else ()
-    return "".join(word for word in name if word not in joining), Meaning(column, currency, scale)
+    return "".join(word for word in name if word not in joining), ColumnMeaning(
+        column, currency, scale
+    )
 
 
 def _currency(word: str) -> str | None:

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from movierev.sources.pages import parse_page
+from movierev.sources.pages.recognition import parse_page
 from movierev.sources.records import TITLE
 
-PAGES = Path(__file__).parent / "pages"
+PAGES = Path(__file__).parent / "layouts"
 
 
 def edited(name, *replacements):

@@ -4,10 +4,17 @@ import re
 from typing import TYPE_CHECKING
 
 from movierev.errors import MovierevError
-from movierev.sources.grosses import DOMESTIC, WORLDWIDE, gross_record, set_aside
-from movierev.sources.imdb_fields import imdb_id
-from movierev.sources.markup import Markup, Reading, attribute, children, own_words, words
-from movierev.sources.money import amount_record
+from movierev.sources.money.amounts import amount_record
+from movierev.sources.money.grosses import DOMESTIC, WORLDWIDE, gross_record, set_aside
+from movierev.sources.pages.imdb_fields import imdb_id
+from movierev.sources.pages.markup import (
+    LayoutRecords,
+    Markup,
+    attribute,
+    children,
+    own_words,
+    words,
+)
 from movierev.sources.records import Film, Record
 
 if TYPE_CHECKING:
@@ -18,7 +25,7 @@ _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct",
 _WIDE_RELEASE_THEATERS = 3000
 
 
-def read(page: Markup) -> Reading | None:
+def read(page: Markup) -> LayoutRecords | None:
     """None if the page is not Box Office Mojo's."""
     if page.soup.select_one(".mojo-performance-summary-table"):
         return _summary(page)
@@ -26,16 +33,16 @@ def read(page: Markup) -> Reading | None:
         return None
     heading = words(page.soup.select_one("h1"))
     if found := re.fullmatch(r"Domestic Box Office For ([0-9]{4})", heading, re.IGNORECASE):
-        return Reading("mojo_year_domestic", _chart(page, int(found[1]), worldwide=False))
+        return LayoutRecords("mojo_year_domestic", _chart(page, int(found[1]), worldwide=False))
     if found := re.fullmatch(r"([0-9]{4}) Worldwide Box Office", heading, re.IGNORECASE):
-        return Reading("mojo_year_world", _chart(page, int(found[1]), worldwide=True))
+        return LayoutRecords("mojo_year_world", _chart(page, int(found[1]), worldwide=True))
     raise MovierevError(
         f"Box Office Mojo's chart {heading[:80]!r} is not one that movierev reads. Save a year's "
         "domestic or worldwide chart, or a film's own page."
     )
 
 
-def _summary(page: Markup) -> Reading:
+def _summary(page: Markup) -> LayoutRecords:
     soup = page.soup
     heading = soup.select_one("h1")
     ids = {imdb_id(attribute(a, "href")) for a in soup.select("a[href*='pro.imdb.com/title/']")}
@@ -46,7 +53,7 @@ def _summary(page: Markup) -> Reading:
     year = re.search(r"\(([0-9]{4})\)$", words(heading.select_one("span")) if heading else "")
     film = Film(film_id, own_words(heading) or None, int(year[1]) if year else None)
     if not film.imdb_id and not (film.title and film.year):
-        return Reading(layout, [])
+        return LayoutRecords(layout, [])
 
     grosses = []
     for entry in soup.select(".mojo-performance-summary-table > div"):
@@ -63,7 +70,7 @@ def _summary(page: Markup) -> Reading:
         label, figure, *_ = [*map(words, children(entry)), "", ""]
         if label == "Budget" and figure not in _BLANKS:
             records.append(amount_record(film, "budget", figure))
-    return Reading(layout, records)
+    return LayoutRecords(layout, records)
 
 
 def _release_group(page: Markup) -> str:

@@ -4,9 +4,9 @@ import re
 import pytest
 
 from movierev.errors import MovierevError
-from movierev.sources.pages import parse_page
+from movierev.sources.pages.recognition import parse_page
 from movierev.sources.records import Film, Record
-from tests.sources.page_reading import by_film, edited, known, problems, records_of, usable
+from tests.sources.pages.page_reading import by_film, edited, known, problems, records_of, usable
 
 ORCHARD = Film("tt9000001", "The Tin Orchard", 2009)
 HARBOUR = Film("tt90000002", "Salt Harbour", 2010)

@@ -3,9 +3,9 @@ import json
 import pytest
 
 from movierev.errors import MovierevError
-from movierev.sources.pages import parse_page
+from movierev.sources.pages.recognition import parse_page
 from movierev.sources.records import TITLE, Film
-from tests.sources.page_reading import by_film, known, problems, records_of, usable
+from tests.sources.pages.page_reading import by_film, known, problems, records_of, usable
 
 HARBOUR = Film(None, "Salt Harbour", 2010)
 

@@ -18,7 +18,7 @@ _NEXT_DATA = re.compile(r"""id=["']?__NEXT_DATA__[^<>]{0,200}>""")
 _TITLE = re.compile(r"<title[^<>]{0,200}>([^<]{0,500})", re.IGNORECASE)
 
 
-class Reading(NamedTuple):
+class LayoutRecords(NamedTuple):
     """What a parser made of a page whose layout it knows."""
 
     layout: str

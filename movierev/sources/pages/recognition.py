@@ -7,8 +7,8 @@ from typing import NamedTuple
 from charset_normalizer import from_bytes
 
 from movierev.errors import MovierevError
-from movierev.sources import article, boxofficemojo, imdb_search, imdb_title
-from movierev.sources.markup import Markup, dig_text, words
+from movierev.sources.pages import boxofficemojo, imdb_search, imdb_title, wikipedia_article
+from movierev.sources.pages.markup import Markup, dig_text, words
 from movierev.sources.records import Record
 
 PARSER_VERSION = 1
@@ -27,7 +27,7 @@ _ANY_MESS = 100.0
 _READERS = (
     ("imdb_page", imdb_title.read_embedded),
     ("imdb_page", imdb_search.read_embedded),
-    ("wikipedia", article.read),
+    ("wikipedia", wikipedia_article.read),
     ("boxofficemojo", boxofficemojo.read),
     ("imdb_page", imdb_title.read),
     ("imdb_page", imdb_search.read),
@@ -54,7 +54,7 @@ _SERVED_AT = (
 )
 
 
-class Page(NamedTuple):
+class ParsedPage(NamedTuple):
     """What a page says. `observed_at` is in UTC, where the page states when it was served."""
 
     source: str
@@ -63,7 +63,7 @@ class Page(NamedTuple):
     records: list[Record]
 
 
-def parse_page(content: bytes) -> Page:
+def parse_page(content: bytes) -> ParsedPage:
     """Read a page of IMDb, Box Office Mojo or Wikipedia. One that gives no film is an error."""
     if not content.strip():
         raise MovierevError(
@@ -85,7 +85,7 @@ def parse_page(content: bytes) -> Page:
                     f"The page has the layout {reading.layout} but gives no film. It lists none, "
                     "was cut short, or the site has been redesigned."
                 )
-            return Page(source, reading.layout, _served_at(page), reading.records)
+            return ParsedPage(source, reading.layout, _served_at(page), reading.records)
     raise MovierevError(_why_unreadable(page))
 
 

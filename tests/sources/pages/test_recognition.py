@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from movierev.errors import MovierevError
-from movierev.sources.pages import BLOCKED_ADVICE, is_challenge, parse_page
-from tests.sources.page_reading import PAGES, edited
+from movierev.sources.pages.recognition import BLOCKED_ADVICE, is_challenge, parse_page
+from tests.sources.pages.page_reading import PAGES, edited
 
 READABLE = sorted(path.stem for path in PAGES.glob("*.html") if path.stem != "challenge")
 

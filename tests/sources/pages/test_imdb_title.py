@@ -3,9 +3,9 @@ import json
 import pytest
 
 from movierev.errors import MovierevError
-from movierev.sources.pages import parse_page
+from movierev.sources.pages.recognition import parse_page
 from movierev.sources.records import Film, Record
-from tests.sources.page_reading import known, money, problems, records_of, usable
+from tests.sources.pages.page_reading import known, money, problems, records_of, usable
 
 ORIGINAL = "Le Verger d'étain"
 COMMON = {"imdb_score": 7.1, "imdb_votes": 12345}

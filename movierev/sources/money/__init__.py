@@ -1,0 +1,1 @@
+"""Budgets and grosses as people word them: amounts, currencies and territories."""
