@@ -1,7 +1,8 @@
 """The definitions in schemas/, as objects. Validation, comments and snapshots all read these."""
 
 import tomllib
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
@@ -20,6 +21,9 @@ class Variable:
     maximum: float
     whole: bool = True
     grows: bool = False
+    zero_is_a_count: bool = False
+    usual_headers: Sequence[str] = field(default=(), hash=False)
+    vague_headers: Sequence[str] = field(default=(), hash=False)
 
     @property
     def is_amount(self) -> bool:

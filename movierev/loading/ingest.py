@@ -11,7 +11,7 @@ from movierev.loading.files import read_paths
 from movierev.loading.gathering import Gathered, IngestRequest
 from movierev.names import split_names
 from movierev.progress import Progress, silent
-from movierev.sources.catalog import LIVE_SOURCES
+from movierev.sources.catalog import LIVE_SOURCES, require_libraries
 from movierev.store.insertion import store
 from movierev.store.snapshots.read import BUNDLED
 from movierev.store.warehouse import Home, Warehouse
@@ -55,6 +55,7 @@ def ingest(
     sources = [name.lower() for names in split_names(source or ()) for name in split_names(names)]
     for name in set(sources) - set(LIVE_SOURCES):
         raise unknown_name("source", name, LIVE_SOURCES)
+    require_libraries(sources)
     require_between("--top", top, 1, 10_000)
     require_between("--candidates", candidates, 1, 100_000)
     if not sources and (offline or refresh or (years and not paths)):

@@ -1,7 +1,25 @@
-"""Every source, with its terms, in the order that decides between their values."""
+"""Every source, with its terms, in the order that decides between their values.
 
+A new source is one entry here and the module that the entry names.
+"""
+
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
+from importlib.util import find_spec
+
+from movierev.errors import MovierevError
+
+
+@dataclass(frozen=True)
+class LiveAccess:
+    """How `ingest --source` reaches a source. The module of its name in live/ has its `collect`."""
+
+    gives: str
+    needs: str
+    library: str | None = None
+    """One that not every installation has. The extra of the source's name holds it."""
+    install_note: str = ""
 
 
 @dataclass(frozen=True)
@@ -17,14 +35,9 @@ class Source:
     """How long its terms allow the data to be stored."""
     made_by: date | None = None
     """For a fixed table whose rows have no date: a day by which it existed."""
-
-
-@dataclass(frozen=True)
-class LiveSource:
-    """A source for `ingest --source`. The module of its name in `live/` has its `collect`."""
-
-    gives: str
-    needs: str
+    live: LiveAccess | None = None
+    page_parsers: tuple[str, ...] = ()
+    """The modules in pages/ that read its saved pages."""
 
 
 _IMDB_TERMS = "IMDb's conditions of use: personal and non-commercial, not to be passed on"
@@ -38,6 +51,7 @@ _IN_ORDER_OF_PRECEDENCE = (
         _IMDB_TERMS,
         names_from_imdb=True,
         restricted=True,
+        live=LiveAccess("films, scores and votes", "nothing; downloads about 240 MB"),
     ),
     Source(
         "imdb_page",
@@ -46,6 +60,7 @@ _IN_ORDER_OF_PRECEDENCE = (
         _IMDB_TERMS,
         names_from_imdb=True,
         restricted=True,
+        page_parsers=("imdb_title", "imdb_search"),
     ),
     Source(
         "boxofficemojo",
@@ -53,6 +68,7 @@ _IN_ORDER_OF_PRECEDENCE = (
         "https://www.boxofficemojo.com",
         _IMDB_TERMS,
         restricted=True,
+        page_parsers=("boxofficemojo",),
     ),
     Source(
         "fivethirtyeight",
@@ -75,7 +91,19 @@ _IN_ORDER_OF_PRECEDENCE = (
         "CC-BY-NC-4.0",
         names_from_imdb=True,
     ),
-    Source("wikipedia", "English Wikipedia", "https://en.wikipedia.org", "CC-BY-SA-4.0"),
+    Source(
+        "wikipedia",
+        "English Wikipedia",
+        "https://en.wikipedia.org",
+        "CC-BY-SA-4.0",
+        live=LiveAccess(
+            "budget, gross, page views, search counts",
+            "no key; runs imdb first; 20 times faster with MOVIEREV_CONTACT",
+            library="mwparserfromhell",
+            install_note="Without a C compiler, first set WITH_EXTENSION=0 in the environment.",
+        ),
+        page_parsers=("wikipedia_article",),
+    ),
     Source("wikidata", "Wikidata", "https://www.wikidata.org", "CC0-1.0"),
     Source(
         "tmdb",
@@ -84,6 +112,7 @@ _IN_ORDER_OF_PRECEDENCE = (
         "TMDB's API terms: non-commercial, with attribution, stored for six months at most",
         restricted=True,
         keep_days=182,
+        live=LiveAccess("budget, worldwide gross, Facebook page names", "TMDB_API_KEY"),
     ),
     Source(
         "wayback",
@@ -92,6 +121,7 @@ _IN_ORDER_OF_PRECEDENCE = (
         _IMDB_TERMS,
         names_from_imdb=True,
         restricted=True,
+        live=LiveAccess("IMDb's score, votes, budget and gross of a past day", "--as-of 2011-07"),
     ),
     Source(
         "facebook",
@@ -99,6 +129,7 @@ _IN_ORDER_OF_PRECEDENCE = (
         "https://developers.facebook.com",
         "Meta's platform terms, which limit passing data on",
         restricted=True,
+        live=LiveAccess("likes of the IMDb address, fans of the page", "FACEBOOK_ACCESS_TOKEN"),
     ),
     Source(
         "search",
@@ -106,6 +137,7 @@ _IN_ORDER_OF_PRECEDENCE = (
         "https://serpapi.com",
         "SerpApi's and Google's terms, which grant no right to pass results on",
         restricted=True,
+        live=LiveAccess("Google hit counts", "SERPAPI_API_KEY; one paid search a film"),
     ),
     Source("table", "The user's own tables", None, "Those of whoever made the table"),
     Source(
@@ -120,15 +152,16 @@ _IN_ORDER_OF_PRECEDENCE = (
 
 SOURCES = {source.name: source for source in _IN_ORDER_OF_PRECEDENCE}
 
-# In the order in which they run: the first three find films, and the rest measure known ones.
-LIVE_SOURCES = {
-    "imdb": LiveSource("films, scores and votes", "nothing; downloads about 240 MB"),
-    "wikipedia": LiveSource(
-        "budget, gross, page views, search counts",
-        "no key; runs imdb first; 20 times faster with MOVIEREV_CONTACT",
-    ),
-    "tmdb": LiveSource("budget, worldwide gross, Facebook page names", "TMDB_API_KEY"),
-    "wayback": LiveSource("IMDb's score, votes, budget and gross of a past day", "--as-of 2011-07"),
-    "facebook": LiveSource("likes of the IMDb address, fans of the page", "FACEBOOK_ACCESS_TOKEN"),
-    "search": LiveSource("Google hit counts", "SERPAPI_API_KEY; one paid search a film"),
-}
+# They run in this order too, so those that find films stand before those that measure known ones.
+LIVE_SOURCES = {name: source.live for name, source in SOURCES.items() if source.live}
+
+
+def require_libraries(live_sources: Iterable[str]) -> None:
+    """Refuse before anything is fetched, since one source may follow another's long download."""
+    for name in live_sources:
+        access = LIVE_SOURCES[name]
+        if access.library and find_spec(access.library) is None:
+            raise MovierevError(
+                f"--source {name} needs the library {access.library}. Install it with "
+                f"`pip install {access.library}`. {access.install_note}".strip()
+            )

@@ -20,7 +20,7 @@ from urllib3.util import Retry
 from movierev import limits
 from movierev.errors import MovierevError
 from movierev.sources.live.archive import Pass, Reply
-from movierev.sources.pages.recognition import is_challenge
+from movierev.sources.pages.challenges import is_challenge
 
 Parsed = TypeVar("Parsed")
 

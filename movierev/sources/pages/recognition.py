@@ -1,14 +1,17 @@
 """Recognises a saved or archived page by its content, and reads it."""
 
 import re
+from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
+from importlib import import_module
 from typing import NamedTuple
 
 from charset_normalizer import from_bytes
 
 from movierev.errors import MovierevError
-from movierev.sources.pages import boxofficemojo, imdb_search, imdb_title, wikipedia_article
-from movierev.sources.pages.markup import Markup, dig_text, words
+from movierev.sources.catalog import SOURCES
+from movierev.sources.pages.challenges import is_challenge
+from movierev.sources.pages.markup import LayoutRecords, Markup, dig_text, words
 from movierev.sources.records import Record
 
 PARSER_VERSION = 1
@@ -23,25 +26,6 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 _ANY_MESS = 100.0
 """Minified scripts look like noise to the detector, which would otherwise refuse the page."""
 
-# In the order tried. The first two need no tree, which is what makes current pages quick.
-_READERS = (
-    ("imdb_page", imdb_title.read_embedded),
-    ("imdb_page", imdb_search.read_embedded),
-    ("wikipedia", wikipedia_article.read),
-    ("boxofficemojo", boxofficemojo.read),
-    ("imdb_page", imdb_title.read),
-    ("imdb_page", imdb_search.read),
-)
-
-_CHALLENGE = re.compile(
-    rb"gokuProps|awsWafCookieDomainList|awswaf\.com|/errors/validateCaptcha|cf_chl_opt"
-    rb"|cf-browser-verification|<title[^<>]{0,99}>\s{0,99}"
-    rb"(?:Robot Check|Human Verification|Just a moment\.\.\.)\s{0,99}</title"
-)
-# Real pages load the firewall's script too, but they also have content.
-_CONTENT = re.compile(
-    rb"__NEXT_DATA__|ipc-page-|mojo-|lister-item|firstHeading|/title/tt\d{7,8}/\W{0,2}/?>|og:title"
-)
 _ERROR = re.compile(
     r"^(?:error )?[45]\d\d\b|\berror\b|not found|forbidden|access denied|unavailable"
     r"|too many requests|bad gateway|^wayback machine$",
@@ -78,7 +62,7 @@ def parse_page(content: bytes) -> ParsedPage:
     if decoded is None:
         raise MovierevError("The file is not text in UTF-8, UTF-16 or Windows-1252.")
     page = Markup(str(decoded))
-    for source, read in _READERS:
+    for source, read in _readers():
         if reading := read(page):
             if not any(record.film.imdb_id or record.film.title for record in reading.records):
                 raise MovierevError(
@@ -89,9 +73,23 @@ def parse_page(content: bytes) -> ParsedPage:
     raise MovierevError(_why_unreadable(page))
 
 
-def is_challenge(content: bytes) -> bool:
-    """Whether this is a firewall's challenge or captcha in place of the page asked for."""
-    return not _CONTENT.search(content) and bool(_CHALLENGE.search(content))
+def _readers() -> Iterator[tuple[str, Callable[[Markup], LayoutRecords | None]]]:
+    """Each source's name with a function that reads its pages, in the order to try them.
+
+    A parser module has `read`. It may also have `read_embedded`, which is tried first because it
+    needs no tree. IMDb's parsers know a page by the weakest signs, so the catalog is gone through
+    from its end.
+    """
+    parsers = [
+        (source.name, import_module(f"{__package__}.{name}"))
+        for source in reversed(SOURCES.values())
+        for name in source.page_parsers
+    ]
+    for source, parser in parsers:
+        if hasattr(parser, "read_embedded"):
+            yield source, parser.read_embedded
+    for source, parser in parsers:
+        yield source, parser.read
 
 
 def _served_at(page: Markup) -> datetime | None:

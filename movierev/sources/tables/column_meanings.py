@@ -12,8 +12,8 @@ from movierev.tabular.grid import Grid, plain_name
 
 IGNORE = "ignore"
 
-# Names without case, spacing and units. Each meaning's own name is recognised too.
-_USUAL_NAMES = {
+# The usual headers of columns that hold no variable. The variables' are in schemas/variables.toml.
+_DESCRIPTIVE_HEADERS = {
     "imdb_id": "imdblink imdburl movieimdblink tconst const imdbtitleid imdbtconst",
     "title": "movie film name movietitle filmtitle moviename filmname primarytitle",
     "year": "releaseyear titleyear startyear movieyear yearreleased yr releasedate released "
@@ -24,34 +24,6 @@ _USUAL_NAMES = {
     "language": "originallanguage",
     "observed_at": "asof collected collectedon datecollected retrieved",
     "facebook_page": "facebookid",
-    "gross_domestic": "domestic domesticgross usgross grossus usagross grossusa domgross "
-    "domesticboxoffice usboxoffice domestictotalgross domesticrevenue usagrossincome",
-    "gross_worldwide": "worldwide worldwidegross worldgross globalgross worldwideboxoffice "
-    "worldwiderevenue worldwidegrossincome worlwidegrossincome",
-    "budget": "productionbudget cost costs productioncost",
-    "imdb_score": "imdbrating averagerating",
-    "imdb_votes": "numvotes numvotedusers noofvotes",
-    "critic_reviews": "numcriticforreviews reviewsfromcritics",
-    "facebook_likes": "fblikes moviefacebooklikes",
-    "facebook_fans": "fbfans fancount",
-    "search_hits": "hits googlehits googleresults searchresults",
-    "wikipedia_views": "wikipediapageviews",
-    "wikipedia_hits": "",
-}
-_MEANINGS = {
-    name: meaning
-    for meaning, names in _USUAL_NAMES.items()
-    for name in (plain_name(meaning), *names.split())
-}
-_AMBIGUOUS = {
-    name: meanings
-    for names, meanings in {
-        "gross revenue boxoffice totalgross lifetimegross": ("gross_domestic", "gross_worldwide"),
-        "likes": ("facebook_likes", "facebook_fans"),
-        "rating ratings score avgvote": ("imdb_score",),
-        "votes votecount": ("imdb_votes",),
-    }.items()
-    for name in names.split()
 }
 _WORD = re.compile(r"(?:(?<![A-Za-z])[A-Z]{1,3})?[$¢-¥\u20a0-\u20bf৳฿]|[^\W_]+")
 # Each names the film only where no column before it in this list, or outside it, does.
@@ -93,7 +65,7 @@ def is_imdb5000(grid: Grid) -> bool:
 def map_columns(grid: Grid, given: Mapping[str, str]) -> dict[str, ColumnMeaning]:
     """Each meaning that the table holds. `given` maps the user's columns to meanings."""
     stated = {grid.column_named(column): _meaning_named(name) for column, name in given.items()}
-    known = _MEANINGS | ({"gross": "gross_domestic"} if is_imdb5000(grid) else {})
+    known = _meanings_by_header() | ({"gross": "gross_domestic"} if is_imdb5000(grid) else {})
     candidates: dict[str, list[ColumnMeaning]] = {}
     doubtful = {}
     for column in grid.columns:
@@ -102,8 +74,8 @@ def map_columns(grid: Grid, given: Mapping[str, str]) -> dict[str, ColumnMeaning
         found = stated.get(column) or known.get(name) or _by_content(grid, column)
         if found and (column in stated or found not in stated.values()):
             candidates.setdefault(found, []).append(meaning)
-        elif name in _AMBIGUOUS and _is_numeric(grid, column):
-            doubtful[column] = _AMBIGUOUS[name]
+        elif (possible := _vaguely_named_by(name)) and _is_numeric(grid, column):
+            doubtful[column] = possible
     candidates.pop(IGNORE, None)
 
     questions = [
@@ -132,6 +104,16 @@ def map_columns(grid: Grid, given: Mapping[str, str]) -> dict[str, ColumnMeaning
     return mapping
 
 
+def _meanings_by_header() -> dict[str, str]:
+    usual = {name: headers.split() for name, headers in _DESCRIPTIVE_HEADERS.items()}
+    usual |= {name: list(variable.usual_headers) for name, variable in variables().items()}
+    return {plain_name(header): name for name in usual for header in (name, *usual[name])}
+
+
+def _vaguely_named_by(header: str) -> list[str]:
+    return [v.name for v in variables().values() if header in map(plain_name, v.vague_headers)]
+
+
 def _standing(name: str, meaning: ColumnMeaning) -> tuple[bool, bool, int]:
     """Of several columns that could hold `name`, the lowest is taken."""
     column = plain_name(meaning.column)
@@ -156,8 +138,9 @@ def _require_no_units_in_caption(grid: Grid, mapping: Mapping[str, ColumnMeaning
 
 def _meaning_named(name: str) -> str:
     wanted = name.strip().lower().removesuffix("_usd")
-    if wanted not in (*_USUAL_NAMES, IGNORE):
-        raise unknown_name("variable", name, (*_USUAL_NAMES, IGNORE))
+    meanings = (*_DESCRIPTIVE_HEADERS, *variables(), IGNORE)
+    if wanted not in meanings:
+        raise unknown_name("variable", name, meanings)
     return wanted
 
 

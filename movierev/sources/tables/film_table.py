@@ -26,7 +26,6 @@ PARSER_VERSION = 1
 _FILM_TYPES = ("", "movie", "film", "feature", "featurefilm", "short", "video")
 _OWN_SCALE = re.compile(r"(?i)\d\s*(k|mm?|bn?|mn|mio|mrd|(thous|mil|bil|cr|lakh)\w*)\b")
 _COUNTED = re.compile(r"(?i) (results|hits|likes|fans|votes|reviews|views)\b")
-_ZERO_IS_A_COUNT = ("critic_reviews",)
 
 log = logging.getLogger(__name__)
 
@@ -147,7 +146,7 @@ def _values(
         else:
             value = number if meaning.scale == 1 else round(number * meaning.scale, 6)
             record = Record(films[line], variable.name, value, currency)
-        if record.value != 0 or variable.name in _ZERO_IS_A_COUNT:
+        if record.value != 0 or variable.zero_is_a_count:
             yield line, record
 
 

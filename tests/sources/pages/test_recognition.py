@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from movierev.errors import MovierevError
-from movierev.sources.pages.recognition import BLOCKED_ADVICE, is_challenge, parse_page
+from movierev.sources.pages.challenges import is_challenge
+from movierev.sources.pages.recognition import BLOCKED_ADVICE, parse_page
 from tests.sources.pages.page_reading import PAGES, edited
 
 READABLE = sorted(path.stem for path in PAGES.glob("*.html") if path.stem != "challenge")
