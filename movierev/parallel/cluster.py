@@ -1,4 +1,4 @@
-"""Tasks on a Dask cluster. Only `tasks.run_tasks` calls this."""
+"""Tasks on a Dask cluster. Only `runner.run_tasks` calls this."""
 
 import logging
 from collections.abc import Callable, Generator, Sequence

@@ -6,11 +6,14 @@ the kernels hold the GIL too much of the time.
 """
 
 import multiprocessing
+import os
 import signal
 import threading
 import time
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing, suppress
+from functools import cache
+from multiprocessing.connection import Connection
 from numbers import Integral
 from queue import Empty, SimpleQueue
 from typing import Generic, TypeVar
@@ -161,7 +164,7 @@ class _Crew(Generic[Task, Result]):
                     if self.over.is_set():
                         return
                     self.pool = self.pool or ProcessPoolExecutor(
-                        self.workers, initializer=_ignore_interrupts, env=_ONE_THREAD
+                        self.workers, initializer=_serve, initargs=_lifeline()[:1], env=_ONE_THREAD
                     )
                     future = self.pool.submit(self.function, self.tasks[index])
                 self.finished.put((index, future.result()))
@@ -174,6 +177,20 @@ class _Crew(Generic[Task, Result]):
         return pace * (len(self.tasks) - self.claimed)
 
 
-def _ignore_interrupts() -> None:
+@cache
+def _lifeline() -> tuple[Connection, Connection]:
+    """A pipe that nobody writes to. It closes when this process ends, even by kill -9."""
+    return multiprocessing.Pipe(duplex=False)
+
+
+def _serve(lifeline: Connection) -> None:
+    """Set a worker up to end with its caller, and not before."""
+
+    def end_with_caller() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv_bytes()
+        os._exit(1)
+
+    threading.Thread(target=end_with_caller, daemon=True).start()
     # Ctrl-C reaches every process in the terminal; the caller alone answers it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -4,6 +4,7 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -86,30 +87,44 @@ def test_a_dead_worker_is_reported(with_worker):
         with_worker(lambda: os._exit(1))
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
-def test_ctrl_c_stops_an_unguarded_script_and_its_worker(tmp_path):
-    script = tmp_path / "script.py"
+def stopped(folder, stop):
+    """The output and errors of a script that is stopped while it and its worker are busy."""
+    script = folder / "script.py"
     script.write_text(
         "import os, signal, time\n"
-        "from movierev.parallel.runner import run_tasks\n"
+        "from movierev.parallel import runner\n"
+        "runner.WORKER_START_SECONDS = 0\n"
         "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
         "def task(_):\n"
         "    os.write(1, b'%d\\n' % os.getpid())\n"
         "    time.sleep(600)\n"
         "try:\n"
-        "    run_tasks(task, range(50), jobs=2, activity='Waiting')\n"
+        "    runner.run_tasks(task, range(50), jobs=2, activity='Waiting')\n"
         "except KeyboardInterrupt:\n"
         "    print('stopped')\n"
     )
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen([sys.executable, script], start_new_session=True, **pipes) as process:
         try:
-            pids = {int(process.stdout.readline()) for _ in range(2)}
-            os.killpg(process.pid, signal.SIGINT)
-            # The pipes close only once the worker has gone too.
-            output, errors = process.communicate(timeout=60)
-        finally:
-            process.kill()
-    assert len(pids) == 2
+            assert len({int(process.stdout.readline()) for _ in range(2)}) == 2
+            stop(process)
+            # The pipes close only once the worker and the resource trackers have gone too.
+            return process.communicate(timeout=30)
+        except BaseException:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+            raise
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
+def test_ctrl_c_stops_an_unguarded_script_and_its_worker(tmp_path):
+    output, errors = stopped(tmp_path, lambda process: os.killpg(process.pid, signal.SIGINT))
     assert output == "stopped\n"
+    assert "Traceback" not in errors
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
+@pytest.mark.parametrize("stop", [subprocess.Popen.terminate, subprocess.Popen.kill])
+def test_workers_and_trackers_end_with_their_parent(stop, tmp_path):
+    _, errors = stopped(tmp_path, stop)
     assert "Traceback" not in errors
