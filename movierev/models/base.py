@@ -46,6 +46,8 @@ class Model:
     """Its name as a reader would write it, such as "Take The Best". By default, from `name`."""
     heuristic: bool = False
     """It uses the cues by a simple rule that a person could follow."""
+    assumes_directions: bool = False
+    """It takes more of every cue to be better, where other models learn each cue's direction."""
 
     def __post_init__(self) -> None:
         if not self.title:

@@ -1,7 +1,7 @@
 """The models as scikit-learn classifiers, over the same array code that the simulations call."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import inspect
+from dataclasses import dataclass, field, make_dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
@@ -13,7 +13,8 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from movierev.errors import MovierevError
-from movierev.models.base import Floats, SettingError
+from movierev.models.base import Floats, Model, SettingError
+from movierev.models.labels import index_of_first, two_classes
 from movierev.models.scoring import as_differences, choice_probability, explain, sample_choices
 from movierev.models.zoo import MODELS
 from movierev.seeds import random_stream
@@ -21,34 +22,29 @@ from movierev.seeds import random_stream
 if TYPE_CHECKING:
     import pandas as pd
 
-CLASSIFIERS: dict[str, type["ChoiceClassifier"]] = {}
-
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class ChoiceClassifier(ClassifierMixin, BaseEstimator):
     """A model of paired comparison. A row of X is the first item's cues minus the second's.
 
-    The later of the two labels in sort order (1, True) means that the first item wins. After
-    `fit`, `learned_` holds what the model learned. A subclass names its model and declares that
-    model's settings as fields, which become the parameters of its constructor.
+    A label says whether the first item wins (True or False, 1 or 0) or names the winner (A or B,
+    left or right, 1 or 2). After `fit`, `first_label_` is the label that means the first item,
+    and `learned_` holds what the model learned. `random_state` seeds its draws and guesses.
     """
 
     model_name: ClassVar[str]
-    poor_score: ClassVar[bool] = False
     random_state: int | Generator | RandomState | None = None
-
-    def __init_subclass__(cls, model: str | None = None, **kwargs: Any) -> None:
-        super().__init_subclass__(**kwargs)
-        if model is not None:
-            cls.model_name = model
-            CLASSIFIERS[model] = cls
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn from cue differences and who won."""
         differences, labels = validate_data(self, X, y, dtype=np.float64, order="C")
-        self.classes_ = _two_choices(labels)
-        cases = as_differences(differences), labels == self.classes_[-1]
-        self.learned_ = MODELS[self.model_name].fit(*cases, self._rng("fit"), **self.settings())
+        if labels.dtype.kind not in "biuU":
+            check_classification_targets(labels)
+        model = MODELS[self.model_name]
+        self.classes_ = two_classes(labels)
+        self.first_label_ = self.classes_[index_of_first(self.classes_, model)]
+        cases = as_differences(differences), labels == self.first_label_
+        self.learned_ = model.fit(*cases, self._rng("fit"), **self.settings())
         return self
 
     def settings(self) -> dict[str, Any]:
@@ -60,7 +56,7 @@ class ChoiceClassifier(ClassifierMixin, BaseEstimator):
         first = self._probability(X)
         if len(self.classes_) == 1:
             return np.ones((len(first), 1))
-        return np.column_stack([1 - first, first])
+        return np.where(self.classes_ == self.first_label_, first[:, None], 1 - first[:, None])
 
     def choice_probability(self, X: ArrayLike) -> Floats:
         """How likely `predict` is to choose the first item: 0.5 where the model guesses."""
@@ -69,7 +65,8 @@ class ChoiceClassifier(ClassifierMixin, BaseEstimator):
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """The model's choices. Draws and guesses come from `random_state`."""
         first = sample_choices(self.choice_probability(X), self._rng("predict"))
-        return self.classes_[first.astype(int) * (len(self.classes_) - 1)]
+        later = (first == 1) == (self.classes_[-1] == self.first_label_)
+        return self.classes_[later * (len(self.classes_) - 1)]
 
     def explain(self) -> "pd.DataFrame":
         """What a heuristic has learned, one row a cue: its order, direction or weight."""
@@ -86,7 +83,8 @@ class ChoiceClassifier(ClassifierMixin, BaseEstimator):
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_class = False
-        tags.classifier_tags.poor_score = self.poor_score
+        model = MODELS[self.model_name]
+        tags.classifier_tags.poor_score = model.heuristic or model.ignores_cues
         return tags
 
     def _probability(self, X: ArrayLike) -> Floats:
@@ -110,203 +108,30 @@ class ChoiceClassifier(ClassifierMixin, BaseEstimator):
         )
 
 
-def _two_choices(labels: NDArray[Any]) -> NDArray[Any]:
-    """The sorted labels, with the missing one supplied where the coding makes it plain."""
-    classes = np.unique(labels)
-    if len(classes) > 2 or labels.dtype.kind not in "biuU":
-        check_classification_targets(labels)
-    if len(classes) > 2:
-        raise ValueError(
-            f"Only binary classification is supported. y has {len(classes)} labels, "
-            "but a pair has two possible choices."
-        )
-    if len(classes) == 1 and labels.dtype.kind in "biuf" and classes[0] in (-1, 0, 1):
-        return np.array([-1 if classes[0] == -1 else 0, 1], dtype=labels.dtype)
-    return classes
-
-
-class CoinFlipClassifier(ChoiceClassifier, model="coin_flip"):
-    """Chooses either item with probability one half."""
-
-    poor_score = True
-
-
-class RandomCueClassifier(ChoiceClassifier, model="random_cue"):
-    """Draws a cue for each pair and chooses the item with the higher value."""
-
-    poor_score = True
-
-
-class TallyingClassifier(ChoiceClassifier, model="tallying"):
-    """Sums the differences, each divided by its training root mean square."""
-
-    poor_score = True
-
-
-class MinimalistClassifier(ChoiceClassifier, model="minimalist"):
-    """Asks the cues in random order, in their learned directions."""
-
-    poor_score = True
-
-
-class BiasedCoinClassifier(ChoiceClassifier, model="biased_coin"):
-    """Draws with the training share of wins."""
-
-    poor_score = True
-
-
-class ResponseBiasClassifier(ChoiceClassifier, model="response_bias"):
-    """Always gives the training majority."""
-
-    poor_score = True
-
-
-@dataclass(eq=False, repr=False, kw_only=True)
-class ContextModelClassifier(ChoiceClassifier, model="context_model"):
-    """Compares summed similarity, exp(-sensitivity * distance), to wins and to losses."""
-
-    sensitivity: float = 1.0
-
-
-class TakeTheBestClassifier(ChoiceClassifier, model="take_the_best"):
-    """Asks the cues in order of validity; the first that differs decides."""
-
-
-class NearestNeighbourClassifier(ChoiceClassifier, model="nearest_neighbour"):
-    """Repeats the outcome of the most similar training pair."""
-
-
-@dataclass(eq=False, repr=False, kw_only=True)
-class ClassificationTreeClassifier(ChoiceClassifier, model="classification_tree"):
-    """A Gini tree that splits nodes of `min_split` pairs or more."""
-
-    min_split: int = 10
-
-
-class LDAClassifier(ChoiceClassifier, model="lda"):
-    """Linear discriminant analysis with pooled covariance and equal priors."""
-
-
-class LogisticClassifier(ChoiceClassifier, model="logistic"):
-    """Logistic regression with an intercept and no penalty."""
-
-
-@dataclass(eq=False, repr=False, kw_only=True)
-class CascadeNetworkClassifier(ChoiceClassifier, model="cascade_network"):
-    """A tanh layer beside direct weights from the inputs to a linear output."""
-
-    units: int = 5
-    held_out: float = 0.15
-    patience: int = 6
-    max_rounds: int = 1000
-
-
-@dataclass(eq=False, repr=False, kw_only=True)
-class MARSClassifier(ChoiceClassifier, model="mars"):
-    """Additive regression splines, pruned by generalised cross-validation."""
-
-    max_terms: int = 21
-    penalty: float = 2.0
-    min_span: int | None = None
-    end_span: int | None = None
-
-
-class NaiveBayesClassifier(ChoiceClassifier, model="naive_bayes"):
-    """Gaussian naive Bayes."""
-
-
-@dataclass(eq=False, repr=False, kw_only=True)
-class GRNNClassifier(ChoiceClassifier, model="grnn"):
-    """A generalised regression network: a kernel average with weight 2^-(distance / spread)^2."""
-
-    spread: float = 1.0
-
-
-@dataclass(eq=False, repr=False, kw_only=True)
-class PolynomialLogisticClassifier(ChoiceClassifier, model="polynomial_logistic"):
-    """Logistic regression on each cue's powers, with the degree chosen by AIC."""
-
-    max_degree: int = 3
-
-
-@dataclass(eq=False, repr=False, kw_only=True)
-class PatternNetworkClassifier(ChoiceClassifier, model="pattern_network"):
-    """A tanh layer and a tanh output."""
-
-    units: int = 10
-    held_out: float = 0.15
-    patience: int = 6
-    max_rounds: int = 1000
-
-
-@dataclass(eq=False, repr=False, kw_only=True)
-class SVMClassifier(ChoiceClassifier, model="svm"):
-    """A linear support vector machine with balanced classes."""
-
-    C: float = 1.0
-
-
-@dataclass(eq=False, repr=False, kw_only=True)
-class RandomForestClassifier(ChoiceClassifier, model="random_forest"):
-    """The majority of Gini trees grown on bootstrap samples."""
-
-    trees: int = 100
-    cues_per_split: int | None = None
-    min_split: int = 2
-
-
-@dataclass(eq=False, repr=False, kw_only=True)
-class FeedForwardNetworkClassifier(ChoiceClassifier, model="feed_forward_network"):
-    """A tanh layer whose size is chosen by cross-validation, and a linear output."""
-
-    sizes: Sequence[int] = (1, 2, 5, 10)
-    folds: int = 5
-    held_out: float = 0.15
-    patience: int = 6
-    max_rounds: int = 1000
-
-
-class UnitWeightsClassifier(ChoiceClassifier, model="unit_weights"):
-    """Counts the cues that favour each item, in their learned directions."""
-
-    poor_score = True
-
-
-class ValidityWeightsClassifier(ChoiceClassifier, model="validity_weights"):
-    """Adds up the validities of the cues that favour each item."""
-
-
-class GreedyTakeTheBestClassifier(ChoiceClassifier, model="greedy_take_the_best"):
-    """Take The Best, with each cue judged on the pairs that the earlier ones leave undecided."""
-
-
-class SingleCueClassifier(ChoiceClassifier, model="single_cue"):
-    """Asks the most valid cue, and guesses if it does not differ."""
-
-
-class LinearRegressionClassifier(ChoiceClassifier, model="linear_regression"):
-    """Least squares of +1 or -1 on the differences, since `fit` sees no criterion."""
-
-
-@dataclass(eq=False, repr=False, kw_only=True)
-class FastAndFrugalTreeClassifier(ChoiceClassifier, model="fast_and_frugal_tree"):
-    """Up to `depth` questions, each of which can end the search."""
-
-    depth: int = 4
-
-
-@dataclass(eq=False, repr=False, kw_only=True)
-class GradientBoostingClassifier(ChoiceClassifier, model="gradient_boosting"):
-    """scikit-learn's gradient boosting."""
-
-    rounds: int = 100
-    learning_rate: float = 0.1
-    depth: int = 3
-
-
-@dataclass(eq=False, repr=False, kw_only=True)
-class GaussianProcessClassifier(ChoiceClassifier, model="gaussian_process"):
-    """scikit-learn's Gaussian process, with a radial kernel on scaled cues."""
-
-    length_scale: float | None = None
-    max_pairs: int = 1000
+def _classifier_of(model: Model) -> type[ChoiceClassifier]:
+    """A class whose parameters are the keyword-only arguments of the model's `fit`."""
+    settings = [
+        (parameter.name, parameter.annotation, field(default=parameter.default))
+        for parameter in inspect.signature(model.fit).parameters.values()
+        if parameter.kind is parameter.KEYWORD_ONLY
+    ]
+    # The shortest names, such as svm, are abbreviations.
+    stem = model.name.upper() if len(model.name) <= 4 else model.name.title().replace("_", "")
+    classifier = make_dataclass(
+        f"{stem}Classifier",
+        settings,
+        bases=(ChoiceClassifier,),
+        namespace={"model_name": model.name},
+        eq=False,
+        repr=False,
+        kw_only=True,
+    )
+    classifier.__module__ = __name__
+    about = (f"{model.title}.", inspect.getdoc(model.fit), inspect.getdoc(ChoiceClassifier))
+    classifier.__doc__ = "\n\n".join(filter(None, about))
+    return classifier
+
+
+CLASSIFIERS = {name: _classifier_of(model) for name, model in MODELS.items()}
+# pickle finds a class by its name in this module.
+globals().update({classifier.__name__: classifier for classifier in CLASSIFIERS.values()})

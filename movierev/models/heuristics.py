@@ -99,24 +99,24 @@ def fit_share_of_wins(differences: Floats, first_wins: Flags, rng: Generator) ->
 
 
 def fit_random_cue(differences: Floats, first_wins: Flags, rng: Generator) -> RandomCue:
-    """Learns nothing."""
+    """Draws a cue for each pair and chooses the item with the higher value. Learns nothing."""
     return RandomCue()
 
 
 def fit_tallying(differences: Floats, first_wins: Flags, rng: Generator) -> Tally:
-    """Weights each cue by one over its root mean square, or the largest unit would decide."""
+    """Sums the differences, each over its root mean square, or the largest unit would decide."""
     size = np.hypot.reduce(differences, axis=0, initial=0.0) / np.sqrt(len(differences))
     return Tally(np.divide(1, size, out=np.zeros_like(size), where=size > 0))
 
 
 def fit_minimalist(differences: Floats, first_wins: Flags, rng: Generator) -> Minimalist:
-    """Learns each cue's direction and nothing else."""
+    """Asks the cues in random order. Learns each cue's direction and nothing else."""
     directions, _ = directions_and_validities(differences, first_wins)
     return Minimalist(directions)
 
 
 def fit_take_the_best(differences: Floats, first_wins: Flags, rng: Generator) -> Lexicographic:
-    """Orders the cues by validity; of two equally valid cues, the earlier comes first."""
+    """The most valid cue that differs decides; of two equally valid cues, the earlier."""
     directions, validities = directions_and_validities(differences, first_wins)
     return Lexicographic(np.argsort(-validities, kind="stable"), directions, validities)
 

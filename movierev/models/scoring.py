@@ -42,7 +42,7 @@ def predict_choices(
         first_wins = _as_labels(train_first_wins, len(train))
         if train.shape[1] != test.shape[1]:
             raise ValueError(f"{train.shape[1]} cues in training, but {test.shape[1]} in the test")
-        probability = fit_model(model, train, first_wins, rng, items).probability(test)
+        probability = fit_model(model, train, first_wins, rng, items).probability(test.copy())
         if probability.shape != (len(test),) or not np.isfinite(probability).all():
             raise ArithmeticError("it did not give a finite probability for every pair")
     except Exception as error:
@@ -55,9 +55,11 @@ def predict_choices(
 def fit_model(
     model: Model, differences: Floats, first_wins: Flags, rng: Generator, items: Items | None
 ) -> Fitted:
+    """Fit on copies, since the models of a study share these arrays and one may write to them."""
+    cases = np.copy(differences), np.copy(first_wins)
     if model.uses_items:
-        return model.fit(differences, first_wins, rng, items)
-    return model.fit(differences, first_wins, rng)
+        return model.fit(*cases, rng, items and Items(*map(np.copy, items)))
+    return model.fit(*cases, rng)
 
 
 def explain(fitted: Any, cues: Iterable[object]) -> "pd.DataFrame":

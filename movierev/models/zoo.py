@@ -6,7 +6,17 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from movierev.errors import MovierevError, unknown_name
-from movierev.models import exemplars, frugal, heuristics, linear, mars, networks, stock, trees
+from movierev.models import (
+    exemplars,
+    from_scikit_learn,
+    frugal_tree,
+    heuristics,
+    linear,
+    mars,
+    networks,
+    trees,
+    user_classifiers,
+)
 from movierev.models.base import Model
 from movierev.models.paper import PAPER_MODELS
 from movierev.names import split_names
@@ -18,8 +28,20 @@ MODELS: dict[str, Model] = {
     model.name: replace(model, fingerprint=model.fingerprint or "")
     for model in (
         Model("coin_flip", heuristics.fit_coin_flip, draws=True, ignores_cues=True),
-        Model("random_cue", heuristics.fit_random_cue, heuristic=True, draws=True),
-        Model("tallying", heuristics.fit_tallying, heuristic=True, explains=True),
+        Model(
+            "random_cue",
+            heuristics.fit_random_cue,
+            heuristic=True,
+            assumes_directions=True,
+            draws=True,
+        ),
+        Model(
+            "tallying",
+            heuristics.fit_tallying,
+            heuristic=True,
+            assumes_directions=True,
+            explains=True,
+        ),
         Model("minimalist", heuristics.fit_minimalist, heuristic=True, explains=True, draws=True),
         Model("biased_coin", heuristics.fit_share_of_wins, draws=True, ignores_cues=True),
         Model("response_bias", heuristics.fit_share_of_wins, ignores_cues=True),
@@ -68,13 +90,21 @@ MODELS: dict[str, Model] = {
         ),
         Model(
             "fast_and_frugal_tree",
-            frugal.fit_fast_and_frugal_tree,
+            frugal_tree.fit_fast_and_frugal_tree,
             title="Fast-and-frugal tree",
             heuristic=True,
             explains=True,
         ),
-        Model("gradient_boosting", stock.fit_gradient_boosting, fingerprint=stock.FINGERPRINT),
-        Model("gaussian_process", stock.fit_gaussian_process, fingerprint=stock.FINGERPRINT),
+        Model(
+            "gradient_boosting",
+            from_scikit_learn.fit_gradient_boosting,
+            fingerprint=user_classifiers.FINGERPRINT,
+        ),
+        Model(
+            "gaussian_process",
+            from_scikit_learn.fit_gaussian_process,
+            fingerprint=user_classifiers.FINGERPRINT,
+        ),
     )
 }
 
@@ -115,16 +145,16 @@ def _models_in(entry: Any) -> list[Model]:
     if hasattr(entry, "fit"):
         return [_from_classifier(getattr(entry, "__name__", type(entry).__name__), entry)]
     if isinstance(entry, str) and ("." in entry or ":" in entry):
-        return [_from_classifier(entry, stock.imported(entry))]
+        return [_from_classifier(entry, user_classifiers.imported(entry))]
     return [MODELS[name] for name in PAPER_MODELS] if entry == "paper" else [_look_up(entry)]
 
 
 def _from_classifier(name: str, classifier: Any) -> Model:
     from movierev.models.estimators import CLASSIFIERS
 
-    template = stock.unfitted(name, classifier)
+    template = user_classifiers.unfitted(name, classifier)
     if type(template) not in CLASSIFIERS.values():
-        return stock.as_model(name, template)
+        return user_classifiers.as_model(name, template)
     # One of ours with other settings is still its array code, so that a guess still counts half.
     model, settings = MODELS[template.model_name], template.settings()
     fingerprint = f"{model.fingerprint} {model.name} {settings}"

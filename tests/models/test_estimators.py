@@ -50,9 +50,9 @@ def test_the_classifier_is_the_array_code_with_the_same_defaults(name, problem):
     train, first_wins, test = problem()
     assert get_model(name).get_params() == settings_of(name) | {"random_state": None}
     classifier = clone(get_model(name, random_state=np.random.default_rng(3)))
-    classifier = pickle.loads(pickle.dumps(classifier.fit(train, np.where(first_wins, "b", "a"))))
+    classifier = pickle.loads(pickle.dumps(classifier.fit(train, np.where(first_wins, "A", "B"))))
     expected = predict_choices(MODELS[name], train, first_wins, test, np.random.default_rng(3))
-    assert_array_equal(classifier.predict(test), np.where(expected, "b", "a"))
+    assert_array_equal(classifier.predict(test), np.where(expected, "A", "B"))
 
 
 @pytest.mark.parametrize(
@@ -90,3 +90,53 @@ def test_a_lone_label_of_unknown_coding_is_always_predicted():
 def test_grid_search_reaches_the_settings(problem):
     search = GridSearchCV(get_model("grnn"), {"spread": [1, 1000]}, cv=3).fit(*problem()[:2])
     assert search.best_params_ == {"spread": 1}
+
+
+@pytest.mark.parametrize("name", ["tallying", "take_the_best"])
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("A", "B"),
+        ("a", "B"),
+        ("Option A", "Option B"),
+        ("choice1", "choice2"),
+        ("left", "right"),
+        ("first", "second"),
+        (1, 2),
+        (1.0, 2.0),
+        (1, 0),
+        (1, -1),
+        (True, False),
+        ("yes", "no"),
+    ],
+)
+def test_labels_mean_what_they_say(name, first, second):
+    differences, labels = [[2], [-1], [-3]], [first, second, second]
+    model = get_model(name).fit(differences, labels)
+    assert model.first_label_ == first
+    assert model.predict(differences).tolist() == labels
+    assert model.choice_probability(differences).tolist() == [1, 0, 0]
+    assert model.classes_[model.predict_proba(differences).argmax(axis=1)].tolist() == labels
+
+
+@pytest.mark.parametrize("labels", [["tea", "coffee"], ["x", "y"], ["option0", "option1"], [7, 9]])
+def test_labels_that_do_not_say_are_refused_only_where_the_model_cannot_learn_them(labels):
+    for name in ("tallying", "random_cue"):
+        with pytest.raises(MovierevError, match="True where the first item wins"):
+            get_model(name).fit([[1], [-1]], labels)
+    model = get_model("take_the_best").fit([[1], [-1]], labels)
+    assert model.predict([[1], [-1]]).tolist() == labels
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_help_describes_the_model_and_shows_its_settings(name):
+    classifier = type(get_model(name))
+    assert classifier.__doc__.startswith(
+        f"{MODELS[name].title}.\n\n{MODELS[name].fit.__doc__[:20]}"
+    )
+    assert set(inspect.signature(classifier).parameters) == {*settings_of(name), "random_state"}
+
+
+def test_the_classes_are_named_for_their_models():
+    assert repr(get_model("svm", C=2)) == "SVMClassifier(C=2)"
+    assert repr(get_model("take_the_best")) == "TakeTheBestClassifier()"

@@ -11,6 +11,7 @@ from movierev.models import (
     PAPER_TABLE_1,
     Model,
     compile_models,
+    get_model,
     predict_choices,
     resolve_models,
 )
@@ -86,3 +87,12 @@ def test_heavy_libraries_are_imported_only_when_needed():
         "assert not {'sklearn', 'pandas'} & set(sys.modules)\n"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_titles_are_readable_and_default_to_the_name():
+    assert MODELS["take_the_best"].title == "Take The Best"
+    assert MODELS["random_forest"].title == "Random forest"
+    assert len({model.title for model in MODELS.values()}) == len(MODELS)
+    path = "sklearn.linear_model:RidgeClassifier"
+    models = resolve_models([{"wide_GRNN": get_model("grnn", spread=2)}, path])
+    assert [model.title for model in models] == ["Wide GRNN", path]

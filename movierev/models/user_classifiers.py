@@ -1,4 +1,4 @@
-"""scikit-learn classifiers as models: two of its own, and any that a user brings."""
+"""Any scikit-learn classifier as a model."""
 
 import hashlib
 import io
@@ -24,10 +24,7 @@ from movierev.models.base import (
     Floats,
     Model,
     one_class,
-    real_number,
-    whole_number,
 )
-from movierev.models.scaling import Scaling, standard_scaling
 
 FINGERPRINT = f" scikit-learn {version('scikit-learn')}"
 
@@ -46,22 +43,10 @@ class Classifier:
     estimator: Any
 
     def probability(self, differences: Floats) -> Floats:
-        choices = _in_parts(self.estimator.predict, differences)
+        choices = in_parts(self.estimator.predict, differences)
         if not np.isin(choices, (0, 1)).all():
             raise ValueError("its predictions are not the labels 0 and 1, so it is no classifier")
         return choices
-
-
-@dataclass(frozen=True)
-class Graded:
-    """A classifier fitted to scaled cues, which gives probabilities."""
-
-    estimator: Any
-    scaling: Scaling
-
-    def probability(self, differences: Floats) -> Floats:
-        scaled = _varying(self.scaling, differences)
-        return _in_parts(lambda part: self.estimator.predict_proba(part)[:, 1], scaled)
 
 
 def fit_classifier(
@@ -83,7 +68,7 @@ def fit_classifier(
     # Thousands of fits would each repeat their warnings.
     with warnings.catch_warnings(record=True) as raised:
         warnings.simplefilter("ignore", ConvergenceWarning)
-        estimator.fit(differences.copy(), first_wins.astype(int))
+        estimator.fit(differences, first_wins.astype(int))
     for warning in raised:
         if (place := (warning.filename, warning.lineno)) not in _WARNED:
             _WARNED.add(place)
@@ -91,67 +76,8 @@ def fit_classifier(
     return Classifier(estimator)
 
 
-def fit_gradient_boosting(
-    differences: Floats,
-    first_wins: Flags,
-    rng: Generator,
-    *,
-    rounds: int = 100,
-    learning_rate: float = 0.1,
-    depth: int = 3,
-) -> Graded | Constant:
-    from sklearn.ensemble import GradientBoostingClassifier
-
-    boosting = GradientBoostingClassifier(
-        n_estimators=whole_number("rounds", rounds, least=1),
-        learning_rate=real_number("learning_rate", learning_rate),
-        max_depth=whole_number("depth", depth, least=1),
-    )
-    return _fit_scaled(boosting, differences, first_wins, rng)
-
-
-def fit_gaussian_process(
-    differences: Floats,
-    first_wins: Flags,
-    rng: Generator,
-    *,
-    length_scale: float | None = None,
-    max_pairs: int = 1000,
-) -> Graded | Constant:
-    """The length scale is the root of the number of cues, unless given.
-
-    Its cost is cubic, so it learns from `max_pairs` pairs at most, drawn at random.
-    """
-    from sklearn.gaussian_process import GaussianProcessClassifier
-    from sklearn.gaussian_process.kernels import RBF
-
-    if len(differences) > whole_number("max_pairs", max_pairs, least=2):
-        kept = rng.choice(len(differences), max_pairs, replace=False)
-        differences, first_wins = differences[kept], first_wins[kept]
-    length = (
-        (np.count_nonzero(np.ptp(differences, axis=0)) or 1) ** 0.5
-        if length_scale is None
-        else length_scale
-    )
-    process = GaussianProcessClassifier(RBF(real_number("length_scale", length)), optimizer=None)
-    return _fit_scaled(process, differences, first_wins, rng)
-
-
-def _fit_scaled(
-    template: Any, differences: Floats, first_wins: Flags, rng: Generator
-) -> Graded | Constant:
-    scaling = standard_scaling(differences)
-    fitted = fit_classifier(template, _varying(scaling, differences), first_wins, rng)
-    return fitted if isinstance(fitted, Constant) else Graded(fitted.estimator, scaling)
-
-
-def _varying(scaling: Scaling, differences: Floats) -> Floats:
-    """The scaled cues that varied in training; scikit-learn needs a column even if none did."""
-    columns = scaling.columns(differences)
-    return (columns[scaling.factor > 0] if scaling.factor.any() else columns).T
-
-
-def _in_parts(predict: Callable[[Floats], Any], differences: Floats) -> Floats:
+def in_parts(predict: Callable[[Floats], Any], differences: Floats) -> Floats:
+    """`predict` of every pair, a few thousand at a time."""
     starts = range(0, len(differences), _PAIRS_AT_ONCE)
     return np.concatenate(
         [np.empty(0), *(predict(differences[at : at + _PAIRS_AT_ONCE]) for at in starts)]
