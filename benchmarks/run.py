@@ -12,6 +12,7 @@ from pathlib import Path
 PARTS = {
     "simulations": "commands:simulations",
     "cores": "commands:cores",
+    "pools": "pools:against_joblib",
     "commands": "commands:quick_commands",
     "pages": "ingestion:pages",
     "imdb": "ingestion:imdb_files",
