@@ -13,7 +13,8 @@ import pandas as pd
 from movierev import limits
 from movierev.errors import MovierevError
 from movierev.tabular.files import read_limited
-from movierev.tabular.grid import Grid, read_grid
+from movierev.tabular.frames import content_checksum, frame_grid
+from movierev.tabular.grid import Grid, holds_numbers, read_grid
 
 TableLike = str | os.PathLike[str] | pd.DataFrame
 
@@ -37,26 +38,29 @@ class UserTable:
         return Path(self.path).name if self.path else "the table"
 
 
-def read_user_table(table: TableLike) -> UserTable:
-    """Read a file or a DataFrame. A row with too many cells is refused, since none may be lost."""
+def read_user_table(table: TableLike, encoding: str | None = None) -> UserTable:
+    """Read a file, or take a DataFrame as it is. `encoding` names that of a text file."""
     if not isinstance(table, str | os.PathLike | pd.DataFrame):
         raise MovierevError(f"Expected a file's path or a DataFrame, not {type(table).__name__}.")
-    is_frame = isinstance(table, pd.DataFrame)
     try:
         if isinstance(table, pd.DataFrame):
-            content = table.to_csv(index=False).encode()
-        else:
-            content = read_limited(Path(table).expanduser(), limits.TABLE_BYTES)
-        grid = read_grid(content, header_first=is_frame)
-        for line in grid.misshapen:
-            raise MovierevError(
-                f"Line {line} has more cells than the header. Quote text that holds "
-                f"{grid.delimiter!r}."
-            )
+            grid = frame_grid(table)
+            return UserTable(grid, None, content_checksum(grid))
+        return _read_file(Path(table).expanduser(), encoding)
     except MovierevError as error:
-        raise MovierevError(f"{'The table' if is_frame else table}: {error}") from error
-    path = None if isinstance(table, pd.DataFrame) else str(Path(table).expanduser().absolute())
-    return UserTable(grid, path, hashlib.sha256(content).hexdigest())
+        name = "The table" if isinstance(table, pd.DataFrame) else table
+        raise MovierevError(f"{name}: {error}") from error
+
+
+def _read_file(path: Path, encoding: str | None) -> UserTable:
+    """A row with too many cells is refused, since none may be lost."""
+    content = read_limited(path, limits.TABLE_BYTES)
+    grid = read_grid(content, encoding)
+    for line in grid.misshapen:
+        raise MovierevError(
+            f"Line {line} has more cells than the header. Quote text that holds {grid.delimiter!r}."
+        )
+    return UserTable(grid, str(path.absolute()), hashlib.sha256(content).hexdigest())
 
 
 def measurements(grid: Grid, column: str) -> "pd.Series[float]":
@@ -64,7 +68,7 @@ def measurements(grid: Grid, column: str) -> "pd.Series[float]":
     values = _known_values(grid, column)
     for line in values.index[values.isna()]:
         raise MovierevError(
-            f"Line {line} has {grid.cells[column][line]!r} in column {column}, which is no number. "
+            f"Line {line} has {grid.texts(column)[line]!r} in column {column}, which is no number. "
             "Mend it, or leave the cell empty."
         )
     return values.reindex(grid.cells.index)
@@ -111,6 +115,8 @@ def measured_columns(grid: Grid, but: Iterable[str] = ()) -> tuple[list[str], di
 
 
 def _known_values(grid: Grid, column: str) -> "pd.Series[float]":
+    if holds_numbers(grid.cells[column]):
+        return grid.numbers(column)
     cells = grid.known(column)
     typed = {cell: cell.lower() for cell in cells.unique()}
     # Beside M, an F is no "false".

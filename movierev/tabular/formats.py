@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import json
+import logging
 import re
 import tempfile
 import zipfile
@@ -18,9 +19,12 @@ from typing import Any
 from movierev import limits
 from movierev.errors import MovierevError
 from movierev.limits import require_at_most
+from movierev.tabular.decoding import decode
 
 _DELIMITERS = ",;\t|"
 _GZIP, _ZIP, _OLD_EXCEL, _PARQUET = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -33,7 +37,7 @@ class Sheet:
     header_first: bool = False
 
 
-def read_sheet(content: bytes) -> Sheet:
+def read_sheet(content: bytes, encoding: str | None = None) -> Sheet:
     if content.startswith(_GZIP):
         content = _gunzipped(content)
     if content.startswith((_ZIP, _OLD_EXCEL)):
@@ -41,15 +45,17 @@ def read_sheet(content: bytes) -> Sheet:
     if content.startswith(_PARQUET):
         return _parquet(content)
 
-    from bs4.dammit import UnicodeDammit
-
-    text = (
-        UnicodeDammit(content, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup or ""
-    )
+    text, taken_as = decode(content, encoding)
     if "\0" in text[:4096]:
         raise MovierevError(
             "It is binary, or UTF-16 without a byte order mark. Save it as CSV in UTF-8, as Excel, "
             "Parquet or JSON."
+        )
+    if encoding is None and not taken_as.startswith("utf"):
+        log.info(
+            "The table is not in UTF-8, so it is read as %s (Western European). If letters come "
+            "out wrong, save it as CSV in UTF-8.",
+            taken_as,
         )
     return _json(text) if re.match(r'\s*(\[\s*[{\[\]]|\{\s*["}])', text) else _delimited(text)
 
@@ -228,10 +234,11 @@ def _objects(value: Any) -> list[dict[str, Any]]:
     raise MovierevError('The JSON is no table. Give one object a row: [{"title": ...}, ...].')
 
 
-def _as_text(rows: Iterable[Iterable[Any]], first_line: int = 0) -> dict[int, list[str]]:
-    def text(cell: Any) -> str:
-        if isinstance(cell, float):
-            return repr(cell).removesuffix(".0")
-        return "" if cell is None else str(cell)
+def cell_text(cell: object) -> str:
+    if isinstance(cell, float):
+        return str(cell).removesuffix(".0")
+    return "" if cell is None else str(cell)
 
-    return {line: list(map(text, row)) for line, row in enumerate(rows, start=first_line)}
+
+def _as_text(rows: Iterable[Iterable[Any]], first_line: int = 0) -> dict[int, list[str]]:
+    return {line: list(map(cell_text, row)) for line, row in enumerate(rows, start=first_line)}

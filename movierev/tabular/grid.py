@@ -1,18 +1,20 @@
 """Find the table in a sheet: its header, and its rows without titles, blanks and totals."""
 
 import logging
+import math
 import re
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
+from typing import Any
 
 import pandas as pd
 
 from movierev import limits
 from movierev.errors import MovierevError, unknown_name
 from movierev.limits import require_at_most
-from movierev.tabular.formats import read_sheet
+from movierev.tabular.formats import cell_text, read_sheet
 from movierev.tabular.numbers import decimal_mark, read_numbers
 
 _UNKNOWN = ["", "na", "n/a", "#n/a", "nan", "null", "none", "unknown", "\\n", "?", ".", "-", "--"]
@@ -25,20 +27,22 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Grid:
-    """A table of text, indexed by line.
+    """A table, indexed by line.
 
     Attributes:
-        cells: Stripped text; an empty cell is "".
+        cells: Stripped text, in which an empty cell is "". Only a DataFrame's columns of numbers
+            stay numbers; `texts` gives any column as text.
         misshapen: Lines with more cells than the header, whose columns cannot be trusted.
+        delimiter: None where numbers are stored as numbers.
         units: What a row under the header says of each column.
         caption: The text above the header.
     """
 
     cells: pd.DataFrame
-    misshapen: dict[int, list[str]]
-    delimiter: str | None
-    units: dict[str, str]
-    caption: str
+    misshapen: dict[int, list[str]] = field(default_factory=dict)
+    delimiter: str | None = None
+    units: dict[str, str] = field(default_factory=dict)
+    caption: str = ""
     _numbers: dict[object, "pd.Series[float]"] = field(default_factory=dict, repr=False)
 
     @property
@@ -55,9 +59,14 @@ class Grid:
             raise unknown_name("column", name, self.columns)
         return alike[0]
 
+    def texts(self, column: str) -> "pd.Series[str]":
+        """Every cell as text, and "" where it is empty."""
+        cells = self.cells[column]
+        return as_texts(cells) if holds_numbers(cells) else cells
+
     def known(self, column: str) -> "pd.Series[str]":
         """The cells that are neither empty nor a word for unknown."""
-        cells = self.cells[column]
+        cells = self.texts(column)
         unknown = [text for text in cells.unique() if text.lower() in _UNKNOWN + _DASHES]
         return cells[~cells.isin(unknown)]
 
@@ -68,6 +77,9 @@ class Grid:
 
         `whole` says that 1,234 is no fraction, and `units` that $ or % may be dropped.
         """
+        if holds_numbers(self.cells[column]):
+            given = self.cells[column].dropna().astype(float)
+            return given.where(given.abs() < math.inf)
         if (key := (column, whole, units)) not in self._numbers:
             cells = self.known(column)
             if units and len(signs := set(_UNIT.findall("\n".join(cells)))) == 1:
@@ -84,19 +96,30 @@ class Grid:
         return shown or ("." if self.delimiter == "," else None)
 
 
+def holds_numbers(cells: "pd.Series[Any]") -> bool:
+    """By its type: integers or floats, which need no parsing."""
+    return cells.dtype.kind in "iuf"
+
+
+def as_texts(values: "pd.Series[Any]") -> "pd.Series[str]":
+    known = values.dropna().astype(object)
+    texts = pd.Series([cell_text(value).strip() for value in known], known.index, dtype=object)
+    return texts.reindex(values.index, fill_value="").rename(values.name)
+
+
 def plain_name(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.casefold())
 
 
-def read_grid(content: bytes, *, header_first: bool = False) -> Grid:
+def read_grid(content: bytes, encoding: str | None = None) -> Grid:
     require_at_most(len(content), limits.TABLE_BYTES, "bytes")
-    sheet = read_sheet(content)
+    sheet = read_sheet(content, encoding)
     stripped = ((line, [cell.strip() for cell in row]) for line, row in sheet.rows.items())
     rows = {line: row for line, row in stripped if any(row)}
     if len(rows) < 2:
         raise MovierevError("It has no rows under a header." if rows else "It is empty.")
 
-    header_line = next(iter(rows)) if header_first or sheet.header_first else _header_line(rows)
+    header_line = next(iter(rows)) if sheet.header_first else _header_line(rows)
     header = rows[header_line]
     # R's write.table gives its row names no heading. Among commas, a stray one is as likely.
     lengths = {len(row) for line, row in rows.items() if line > header_line and row[-1]}
@@ -118,7 +141,7 @@ def read_grid(content: bytes, *, header_first: bool = False) -> Grid:
     cells = pd.DataFrame(
         [(row + [""] * width)[:width] for row in fitting.values()],
         index=list(fitting),
-        columns=_names(header[:width]),
+        columns=distinct_names(header[:width]),
         dtype=object,
     )
     caption = " ".join(cell for line, row in rows.items() if line < header_line for cell in row)
@@ -178,7 +201,7 @@ def _drop_footer(body: dict[int, list[str]], width: int) -> None:
         del body[line]
 
 
-def _names(header: list[str]) -> list[str]:
+def distinct_names(header: list[str]) -> list[str]:
     names: dict[str, None] = {}
     for position, given in enumerate(header, start=1):
         name = " ".join(given.split()) or f"unnamed {position}"

@@ -1,28 +1,65 @@
-"""Numbers as spreadsheets of any country write them."""
+"""Numbers as any country writes them: the one place that knows grouping and decimal marks."""
 
 import math
 import re
 from collections.abc import Callable, Iterable
-
-import pandas as pd
+from decimal import Decimal
+from typing import TYPE_CHECKING
 
 from movierev.errors import MovierevError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+NUMERAL = r"(?:\d{1,3}(?:[ '\u2019]\d{3})+(?:[.,]\d{1,2})?(?!\d)|\d+(?:[.,]\d+)*|\.\d+)"
+"""A pattern that finds a number's digits and marks among words. The functions below read them."""
 
 _SPACING = re.compile(r"(?<=\d)[\s'\u2019](?=\d{3}(?!\d))")
 _EITHER = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
 
 
-def _written_with(decimal: str, grouping: str) -> re.Pattern[str]:
+def _whole(grouping: str) -> str:
     thousands = rf"[1-9]\d{{0,2}}(?:[{grouping}]\d{{3}})+"
     lakhs = rf"[1-9]\d?(?:[{grouping}]\d\d)+[{grouping}]\d{{3}}"
-    whole = rf"\d+|{thousands}|{lakhs}"
+    return rf"(?:\d+|{thousands}|{lakhs})"
+
+
+def _written_with(decimal: str, grouping: str) -> re.Pattern[str]:
     fraction = rf"[{decimal}]\d"
     return re.compile(
-        rf"[+-]?(?:(?:{whole})(?:{fraction}*)?|{fraction}+)(?:[eE][+-]?\d+)?", re.ASCII
+        rf"[+-]?(?:{_whole(grouping)}(?:{fraction}*)?|{fraction}+)(?:[eE][+-]?\d+)?", re.ASCII
     )
 
 
 _FORMS = {".": _written_with(".", ","), ",": _written_with(",", ".")}
+_WHOLE = re.compile(f"{_whole(',')}|{_whole('.')}", re.ASCII)
+_UNGROUPED = re.compile(r"\d+(?:[.,]\d+)?", re.ASCII)
+_MOST_DIGITS = 300
+
+
+def whole_number(text: str) -> int | None:
+    """A count, in which any mark groups digits: 1,234, 1.234 or 1 234. None for anything else."""
+    bare = _SPACING.sub("", text)
+    if len(bare) < _MOST_DIGITS and _WHOLE.fullmatch(bare):
+        return int(re.sub("[.,]", "", bare))
+    return None
+
+
+def ungrouped_number(text: str) -> Decimal | None:
+    """A number too small to be grouped, such as a score, so that either mark is the decimal one."""
+    return Decimal(text.replace(",", ".")) if _UNGROUPED.fullmatch(text) else None
+
+
+def exact_number(text: str, usual_mark: str) -> Decimal | None:
+    """Any number. `usual_mark` is the decimal mark wherever the text allows it."""
+    plain = _plain(_bare(text), usual_mark)
+    return None if plain is None else Decimal(plain)
+
+
+def two_way_separator(text: str) -> str | None:
+    """The mark in 1,234 or 1.234, which could be decimal or group thousands; otherwise None."""
+    found = _EITHER.fullmatch(_bare(text))
+    return found[1] if found else None
 
 
 def decimal_mark(cells: Iterable[str]) -> str | None:
@@ -71,14 +108,19 @@ def _possible_marks(text: str) -> list[str]:
     return [mark for mark, form in _FORMS.items() if form.fullmatch(text)]
 
 
-def _number(text: str, usual_mark: str) -> float:
-    if text.isascii() and text.isdigit() and len(text) < 300:
-        return float(text)
+def _plain(text: str, usual_mark: str) -> str | None:
+    """The number as Python writes it."""
     if _FORMS[usual_mark].fullmatch(text):
         mark = usual_mark
     elif marks := _possible_marks(text):
         mark = marks[0]
     else:
-        return math.nan
-    number = float(text.replace("," if mark == "." else ".", "").replace(",", "."))
+        return None
+    return text.replace("," if mark == "." else ".", "").replace(",", ".")
+
+
+def _number(text: str, usual_mark: str) -> float:
+    if text.isascii() and text.isdigit() and len(text) < _MOST_DIGITS:
+        return float(text)
+    number = float(_plain(text, usual_mark) or "nan")
     return number if math.isfinite(number) else math.nan

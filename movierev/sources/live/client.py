@@ -21,6 +21,7 @@ from movierev import limits
 from movierev.errors import MovierevError
 from movierev.sources.live.archive import Pass, Reply
 from movierev.sources.pages.challenges import is_challenge
+from movierev.tabular.decoding import decode
 
 Parsed = TypeVar("Parsed")
 
@@ -216,7 +217,7 @@ class Client:
     def _robots_of(self, service: Service) -> Protego:
         if service.host not in self._robots:
             reply = self._attempt(service, f"https://{service.host}/robots.txt")
-            rules = reply.content.decode(errors="replace") if reply.status == 200 else ""
+            rules = decode(reply.content).text if reply.status == 200 else ""
             self._robots[service.host] = Protego.parse(rules)
         return self._robots[service.host]
 

@@ -14,6 +14,7 @@ from movierev.sources.live.client import RefusedError, Service
 from movierev.sources.live.job import Job
 from movierev.sources.pages.recognition import PARSER_VERSION, parse_page
 from movierev.sources.records import MERGED_INTO, OTHER_TITLE, Film, Record
+from movierev.tabular.decoding import decode
 
 WINDOW = timedelta(days=365)
 
@@ -96,7 +97,7 @@ def _indexed(job: Job, address: str, as_of: datetime) -> list[datetime]:
     }
 
     def read(reply: Reply) -> tuple[set[datetime], str | None] | None:
-        captures, resume_key = parse_index(reply.content.decode())
+        captures, resume_key = parse_index(decode(reply.content).text)
         return (captures, resume_key) if captures or resume_key else None
 
     found: set[datetime] = set()

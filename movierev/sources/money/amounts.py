@@ -7,6 +7,13 @@ from typing import NamedTuple
 from movierev.errors import MovierevError
 from movierev.sources.money.currencies import SHARED_SIGNS, currency_code
 from movierev.sources.records import Film, Record
+from movierev.tabular.numbers import (
+    NUMERAL,
+    decimal_mark,
+    exact_number,
+    two_way_separator,
+    ungrouped_number,
+)
 
 LONGEST_TEXT = 300
 
@@ -23,7 +30,7 @@ _SCALE = "|".join(sorted(_POWERS, key=len, reverse=True))
 
 _FIGURE = re.compile(
     r"(?P<before>\D*?) ?"
-    r"(?P<digits>\d{1,3}(?:[ '\u2019]\d{3})+(?:[.,]\d{1,2})?(?!\d)|\d+(?:[.,]\d+)*|\.\d+)"
+    rf"(?P<digits>{NUMERAL})"
     r"(?:e(?P<exponent>[+-]?\d{1,2}))?\+?"
     rf"(?: ?(?P<scale>{_SCALE})(?![^\W\d])\.?)?"
     r"(?P<after>\D*)",
@@ -121,32 +128,28 @@ def _figure(text: str) -> _ScaledNumber:
     is_continental = scale in _GERMAN_SCALES or (not scale and after.endswith(("$", "€")))
     digits = found["digits"]
     if found["exponent"]:
-        if not re.fullmatch(r"\d+(?:[.,]\d+)?", digits):
-            raise ValueError("its digits are grouped irregularly")
-        number = Decimal(digits.replace(",", ".")).scaleb(int(found["exponent"]))
+        mantissa = ungrouped_number(digits)
+        number = mantissa and mantissa.scaleb(int(found["exponent"]))
     else:
         number = _number(digits, bool(scale), is_continental)
+    if number is None:
+        raise ValueError("its digits are grouped irregularly")
     return _ScaledNumber(number, _POWERS.get(scale), [mark for mark in (before, after) if mark])
 
 
-def _number(digits: str, is_scaled: bool, is_continental: bool) -> Decimal:
-    digits = re.sub(r"[ '\u2019]", "", digits)
-    if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", digits):
-        if is_continental and is_scaled:
-            return Decimal(digits.replace(".", "").replace(",", "."))
-        if is_scaled and "." in digits:
-            return Decimal(digits)
-        if is_continental or "," in digits:
-            return Decimal(re.sub("[.,]", "", digits))
+def _number(digits: str, is_scaled: bool, is_continental: bool) -> Decimal | None:
+    """Money has two decimal places at most, unless a scale follows: $1.234 billion."""
+    if separator := two_way_separator(digits):
+        if is_scaled:
+            return exact_number(digits, "," if is_continental else ".")
+        if is_continental or separator == ",":
+            return exact_number(digits, "." if separator == "," else ",")
         raise ValueError("its point could mark decimals or thousands")
-    if re.fullmatch(r"\d*\.\d+|\d+(?:,\d\d?)?|0,\d+", digits):
-        return Decimal(digits.replace(",", "."))
-    # Indian grouping has pairs of digits before the last three.
-    if re.fullmatch(r"\d{1,3}(?:(?:,\d{3})*|(?:,\d\d)+),\d{3}(?:\.\d+)?", digits):
-        return Decimal(digits.replace(",", ""))
-    if re.fullmatch(r"\d{1,3}(?:\.\d{3})+(?:,\d+)?", digits):
-        return Decimal(digits.replace(".", "").replace(",", "."))
-    raise ValueError("its digits are grouped irregularly")
+    # 1234,567 is more likely a slip in the grouping than a fraction.
+    whole, _, fraction = digits.partition(",")
+    if decimal_mark([digits]) == "," and len(fraction) > 2 and whole.isdigit() and whole != "0":
+        return None
+    return exact_number(digits, ".")
 
 
 def _currency(marks: list[str], remarks: list[str]) -> str | None:

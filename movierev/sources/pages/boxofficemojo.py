@@ -16,6 +16,7 @@ from movierev.sources.pages.markup import (
     words,
 )
 from movierev.sources.records import Film, Record
+from movierev.tabular.numbers import whole_number
 
 if TYPE_CHECKING:
     from bs4 import Tag
@@ -140,5 +141,4 @@ def _release_year(cells: dict[str, str], year: int) -> int | None:
 
 
 def _number(text: str) -> int:
-    digits = text.removeprefix("$").replace(",", "")
-    return int(digits) if re.fullmatch("[0-9]{1,12}", digits) else 0
+    return whole_number(text.removeprefix("$")) or 0

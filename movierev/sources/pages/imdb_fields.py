@@ -7,6 +7,7 @@ from typing import Any
 from movierev.sources.money.grosses import set_aside
 from movierev.sources.pages.markup import dig_text
 from movierev.sources.records import OTHER_TITLE, Film, Record
+from movierev.tabular.numbers import NUMERAL, ungrouped_number, whole_number
 
 # IMDb labels every type but the feature film, so a label in any language that is not here is
 # not a film.
@@ -66,19 +67,24 @@ def rating_records(film: Film, score: object, votes: object) -> Iterator[Record]
     """Score and votes, as numbers or in any locale's wording. An unrated title has neither."""
     text = _wording(score)
     if text not in _BLANKS:
-        found = re.fullmatch(r"([0-9]{1,2}(?:[.,][0-9]+)?)(?: ?/ ?10)?", text)
-        if found:
-            yield Record(film, "imdb_score", float(found[1].replace(",", ".")))
+        if (points := score_out_of_ten(text)) is not None:
+            yield Record(film, "imdb_score", points)
         else:
             yield Record(film, "imdb_score", text=text, problem="imdb_score is not a number")
 
     text = _wording(votes).strip("() ").removesuffix("votes").strip()
     if text not in _BLANKS:
-        if re.fullmatch(r"[0-9]{1,12}|[0-9]{1,3}(?:[., '][0-9]{2,3}){0,3}[., '][0-9]{3}", text):
-            yield Record(film, "imdb_votes", float(re.sub(r"\D", "", text)))
+        if (count := whole_number(text)) is not None:
+            yield Record(film, "imdb_votes", float(count))
         else:
-            fault = "rounded" if re.fullmatch(r"[\d.,]+ ?[^\W\d]+\.?", text) else "not a number"
+            fault = "rounded" if re.fullmatch(rf"{NUMERAL} ?[^\W\d]+\.?", text) else "not a number"
             yield Record(film, "imdb_votes", text=text, problem=f"imdb_votes is {fault}")
+
+
+def score_out_of_ten(text: str) -> float | None:
+    """Reads "7.5", "7,5" and "7.5/10"."""
+    score = ungrouped_number(re.sub(r" ?/ ?10$", "", text))
+    return None if score is None else float(score)
 
 
 def of_type(records: Iterable[Record], kind: str) -> list[Record]:

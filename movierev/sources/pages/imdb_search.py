@@ -16,14 +16,15 @@ from movierev.sources.pages.markup import (
     words,
 )
 from movierev.sources.records import Film, Record
+from movierev.tabular.numbers import NUMERAL, whole_number
 
 if TYPE_CHECKING:
     from bs4 import Tag
 
 _TITLE_LINK = "a[href*='/title/tt']"
-_RATING_TIP = re.compile(r"([\d.,]{1,4})(?:/10 \(| based? on )([\d.,]{1,15}) ")
+_RATING_TIP = re.compile(rf"({NUMERAL})(?:/10 \(| based? on )({NUMERAL}) ")
 _VISIBLE_RESULT = re.compile(r"/title/(tt\d{7,8})/\?ref_=sr_t_")
-_RANK = re.compile(r"^\d[\d,.]{0,9}\. ")
+_RANK = re.compile(rf"^{NUMERAL}\. ")
 
 
 def read_embedded(page: Markup) -> LayoutRecords | None:
@@ -128,11 +129,11 @@ def _lister_row(row: "Tag") -> list[Record]:
     shown_votes = attribute(figures.get("Votes"), "data-value") or words(figures.get("Votes"))
     records += fields.rating_records(film, words(shown_score) or score, shown_votes or votes)
     if gross := figures.get("Gross"):
-        exact = attribute(gross, "data-value")
+        exact = whole_number(attribute(gross, "data-value"))
         is_dollars = words(gross).startswith("$")
         # The exact figure is grouped by the viewer's locale, and never has cents.
-        if is_dollars and re.fullmatch(r"[0-9]{1,3}(?:[.,]?[0-9]{3}){0,4}", exact):
-            records.append(amount_record(film, DOMESTIC, f"${int(re.sub('[.,]', '', exact)):,}"))
+        if is_dollars and exact is not None:
+            records.append(amount_record(film, DOMESTIC, f"${exact:,}"))
         else:
             records.append(amount_record(film, DOMESTIC, words(gross)))
     return _row(film, records, "TV Episode" if len(links) > 1 else kind)
@@ -161,6 +162,6 @@ def _table_row(row: "Tag", headings: list[str]) -> list[Record]:
 def _rating_tip(row: "Tag") -> tuple[str, str]:
     """From a tooltip such as "Users rated this 8.1/10 (5,821 votes)"."""
     for tag in row.select(".rating-list[title], .col-imdb-rating [title]"):
-        if found := _RATING_TIP.search(attribute(tag, "title")):
+        if found := _RATING_TIP.search(attribute(tag, "title")[:200]):
             return found[1], found[2]
     return "", ""

@@ -6,13 +6,12 @@ from datetime import UTC, datetime
 from importlib import import_module
 from typing import NamedTuple
 
-from charset_normalizer import from_bytes
-
 from movierev.errors import MovierevError
 from movierev.sources.catalog import SOURCES
 from movierev.sources.pages.challenges import is_challenge
 from movierev.sources.pages.markup import LayoutRecords, Markup, dig_text, words
 from movierev.sources.records import Record
+from movierev.tabular.decoding import decode
 
 PARSER_VERSION = 1
 
@@ -21,10 +20,6 @@ BLOCKED_ADVICE = (
     "`--source wikipedia`, `--source tmdb`, `--source wayback`, or save the page in your browser "
     "and run `movierev ingest PAGE.html`."
 )
-
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
-_ANY_MESS = 100.0
-"""Minified scripts look like noise to the detector, which would otherwise refuse the page."""
 
 _ERROR = re.compile(
     r"^(?:error )?[45]\d\d\b|\berror\b|not found|forbidden|access denied|unavailable"
@@ -55,13 +50,7 @@ def parse_page(content: bytes) -> ParsedPage:
         )
     if is_challenge(content):
         raise MovierevError(f"The page is a bot challenge, not film data. {BLOCKED_ADVICE}")
-    # A page that was saved again often keeps a declaration of its former encoding.
-    decoded = from_bytes(
-        content, threshold=_ANY_MESS, cp_isolation=_ENCODINGS, preemptive_behaviour=False
-    ).best()
-    if decoded is None:
-        raise MovierevError("The file is not text in UTF-8, UTF-16 or Windows-1252.")
-    page = Markup(str(decoded))
+    page = Markup(decode(content).text)
     for source, read in _readers():
         if reading := read(page):
             if not any(record.film.imdb_id or record.film.title for record in reading.records):

@@ -16,9 +16,11 @@ from movierev.errors import MovierevError
 from movierev.schema import Variable, variables
 from movierev.sources.money.amounts import amount_record
 from movierev.sources.money.currencies import currency_code
+from movierev.sources.pages.imdb_fields import score_out_of_ten
 from movierev.sources.records import FACEBOOK_PAGE, Extract, Film, Record
 from movierev.sources.tables.column_meanings import ColumnMeaning, is_imdb5000, map_columns
 from movierev.tabular.grid import Grid, plain_name, read_grid
+from movierev.tabular.numbers import NUMERAL, ungrouped_number
 from movierev.years import EARLIEST, LATEST, format_years
 
 PARSER_VERSION = 1
@@ -26,6 +28,7 @@ PARSER_VERSION = 1
 _FILM_TYPES = ("", "movie", "film", "feature", "featurefilm", "short", "video")
 _OWN_SCALE = re.compile(r"(?i)\d\s*(k|mm?|bn?|mn|mio|mrd|(thous|mil|bil|cr|lakh)\w*)\b")
 _COUNTED = re.compile(r"(?i) (results|hits|likes|fans|votes|reviews|views)\b")
+_BESIDE_A_MARK = re.compile(rf"\D{{1,4}}({NUMERAL})|({NUMERAL})\D{{1,4}}")
 
 log = logging.getLogger(__name__)
 
@@ -36,12 +39,13 @@ def parse_table(
     columns: Mapping[str, str],
     observed_at: datetime | None = None,
     years: Sequence[int] | None = None,
+    encoding: str | None = None,
 ) -> Extract:
     """Read a table. `columns` maps its columns to variables, beyond those recognised by name.
 
     Rows outside `years` are left out, and a single year dates a table that gives none.
     """
-    grid = read_grid(content)
+    grid = read_grid(content, encoding)
     mapping = map_columns(grid, columns)
     source = "imdb5000" if is_imdb5000(grid) else "table"
     films = _films(grid, mapping)
@@ -80,7 +84,7 @@ def parse_table(
 
     checksum = hashlib.sha256(content).hexdigest()
     # The same bytes read another way are another collection, which can be withdrawn by itself.
-    way = (checksum, sorted(used.items()), observed_at, *(years or ()))
+    way = (checksum, sorted(used.items()), observed_at, *(years or ()), *filter(None, [encoding]))
     reading = hashlib.sha256(repr(way).encode())
     collection = f"{source}-{reading.hexdigest()[:8]}"
     return Extract(source, collection, name, checksum, PARSER_VERSION, records, observed_at)
@@ -93,7 +97,7 @@ def _texts(grid: Grid, mapping: Mapping[str, ColumnMeaning], meaning: str) -> di
 def _films(grid: Grid, mapping: Mapping[str, ColumnMeaning]) -> dict[Any, Film]:
     ids, years = _texts(grid, mapping, "imdb_id"), _texts(grid, mapping, "year")
     # "Unknown" and "None" are titles too.
-    titles = grid.cells[mapping["title"].column].to_dict() if "title" in mapping else {}
+    titles = grid.texts(mapping["title"].column).to_dict() if "title" in mapping else {}
     films, read_year = {}, cache(_year)
     for line in grid.cells.index.tolist():
         title, year = titles.get(line) or None, read_year(years.get(line, ""))
@@ -179,9 +183,10 @@ def _scaled(record: Record, scale: float) -> Record:
 
 def _worded(film: Film, variable: Variable, text: str) -> Record:
     """A cell such as '$1.5 million', '35k likes' or '7.5/10'."""
-    if variable.name == "imdb_score" and (score := re.fullmatch(r"(\d+(?:[.,]\d)?) ?/ ?10", text)):
-        return Record(film, variable.name, float(score[1].replace(",", ".")), text=text)
-    if re.fullmatch(r"\D{1,4}0+([.,]0+)?|0+([.,]0+)?\D{1,4}|\$ *-", text):
+    if variable.name == "imdb_score" and (score := score_out_of_ten(text)) is not None:
+        return Record(film, variable.name, score, text=text)
+    marked = _BESIDE_A_MARK.fullmatch(text)
+    if (marked and ungrouped_number(marked[1] or marked[2]) == 0) or re.fullmatch(r"\$ *-", text):
         return Record(film, variable.name, 0)
     figure = text if variable.is_amount else _COUNTED.sub("", text)
     record = amount_record(film, variable.name, figure)

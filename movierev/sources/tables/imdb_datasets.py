@@ -17,6 +17,7 @@ import duckdb
 from movierev import limits
 from movierev.errors import MovierevError
 from movierev.sources.records import OTHER_TITLE, Extract, Film, Record
+from movierev.tabular.decoding import decode
 
 PARSER_VERSION = 1
 
@@ -139,8 +140,8 @@ def _is_gzip(path: Path) -> bool:
 def _header(path: Path) -> list[str]:
     try:
         with gzip.open(path) if _is_gzip(path) else path.open("rb") as file:
-            return file.readline(1000).decode("utf-8-sig", "replace").strip().split("\t")
-    except (OSError, EOFError, zlib.error):
+            return decode(file.readline(1000), "utf-8").text.strip().split("\t")
+    except (OSError, EOFError, zlib.error, MovierevError):
         return []
 
 

@@ -66,7 +66,7 @@ def read_trials(grid: Grid, given: Columns) -> Trials:
         if column in grid.columns:
             # "NA" or "None" may be someone's name.
             cells = (
-                grid.cells[column].replace("", None)
+                grid.texts(str(column)).replace("", None)
                 if role == "participant"
                 else grid.known(str(column))
             )

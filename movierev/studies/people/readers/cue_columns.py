@@ -3,7 +3,8 @@
 import logging
 import re
 from collections import ChainMap
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from string import ascii_letters, ascii_lowercase, ascii_uppercase
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +25,7 @@ _SIDES: dict[Sides, Sequence[str]] = {
     ("left", "right"): ("middle", "centre", "center"),
     ("first", "second"): ("third",),
 }
-_OPTION = r"(?i:opt(?:ion)?|alt(?:ernative)?|product|gamble|lottery)[ _.-]?"
+_WORD_FOR_OPTION = re.compile(r"(?i)(option|opt|alternative|alt|product|gamble|lottery)[ _.-]?$")
 _OUTCOME = re.compile(r"(?i)chose|selected|picked|correct|(?<![a-z])rt$")
 _OUTCOME_IF_BINARY = re.compile(r"(?i)choice|target")
 _HOW_TO_PAIR = "pairs of columns as FIRST:SECOND"
@@ -78,28 +79,53 @@ def _pairs_marked(columns: list[str], sides: Sides) -> dict[str, CueColumns]:
     by_name = {plain_name(column): column for column in columns}
     pairs = {}
     for column in columns:
-        for found in re.finditer(_mark(sides[0]), column):
-            before, after = column[: found.start("mark")], column[found.end() :]
+        for before, after in _around_mark(column, sides[0]):
             twin, *series = (
                 by_name.get(plain_name(before + mark + after))
                 for mark in (sides[1], *_SIDES[sides])
             )
-            stem = f"{column[: found.start()].rstrip(' _.-([')} {after.lstrip(' _.-)]')}".strip()
-            if twin and not any(series) and re.search(r"[^\W\d_]", stem):
+            stem = _stem(before, after)
+            if twin and not any(series) and any(map(str.isalpha, stem)):
                 pairs[stem] = CueColumns((column, twin), sides)
     return pairs
 
 
-def _mark(side: str) -> str:
-    mark = f"(?i:{side})"
-    if side.isdigit():
-        # Inside a name, as in cue1_left, a number counts attributes rather than options.
-        return rf"(?:(?P<opens>^|{_OPTION}))?(?<!\d)(?P<mark>{side})(?(opens)(?!\d)|(?=\W*$))"
-    if len(side) == 1:
-        # A letter must stand apart, or late and rate would be a pair. Ha and Hb are plain enough.
-        mark = rf"(?:(?<![A-Za-z]){side}|(?<![A-Z]){side.upper()})(?![a-z])"
-        mark += "|(?i:a)$" * (side == "a")
-    return f"(?:{_OPTION})?(?P<mark>{mark})"
+def _around_mark(name: str, side: str) -> Iterator[tuple[str, str]]:
+    """The text before and after each place where `side` marks an option in a column's name."""
+    for start in range(len(name)):
+        end = start + len(side)
+        before, mark, after = name[:start], name[start:end], name[end:]
+        if mark.lower() != side:
+            continue
+        if side.isdigit():
+            is_mark = _numbers_an_option(before, after)
+        else:
+            is_mark = len(side) > 1 or _letter_stands_apart(before, mark, after)
+        if is_mark:
+            yield before, after
+
+
+def _numbers_an_option(before: str, after: str) -> bool:
+    """As in 1_price, option1_price or price1. In cue1_left the number counts attributes."""
+    if before[-1:].isdigit() or after[:1].isdigit():
+        return False
+    opens_name = not before or bool(_WORD_FOR_OPTION.search(before))
+    return opens_name or not re.search(r"\w", after)
+
+
+def _letter_stands_apart(before: str, letter: str, after: str) -> bool:
+    """As in price_l or priceL, and not as in late and rate. Ha and Hb are plain enough too."""
+    if letter in "aA" and not after:
+        return True
+    # Only Latin letters join it, since some scripts put no space before a mark.
+    same_word = set(ascii_uppercase if letter.isupper() else ascii_letters)
+    return before[-1:] not in same_word and after[:1] not in set(ascii_lowercase)
+
+
+def _stem(before: str, after: str) -> str:
+    """The attribute's name: "price" for "price (option A)"."""
+    start = _WORD_FOR_OPTION.sub("", before).rstrip(" _.-([")
+    return f"{start} {after.lstrip(' _.-)]')}".strip()
 
 
 def _describes(grid: Grid, stem: str, cue: CueColumns) -> bool:
