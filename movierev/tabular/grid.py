@@ -103,8 +103,8 @@ def holds_numbers(cells: "pd.Series[Any]") -> bool:
 
 def as_texts(values: "pd.Series[Any]") -> "pd.Series[str]":
     known = values.dropna().astype(object)
-    texts = pd.Series([cell_text(value).strip() for value in known], known.index, dtype=object)
-    return texts.reindex(values.index, fill_value="").rename(values.name)
+    texts = [cell_text(value).strip() for value in known]
+    return pd.Series(texts, known.index, object, values.name).reindex(values.index, fill_value="")
 
 
 def plain_name(name: str) -> str:

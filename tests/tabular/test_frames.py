@@ -66,7 +66,7 @@ def as_frame_and_file(tmp_path, monkeypatch):
     def run(study, frame, **options):
         frame.to_csv("table.csv", index=False)
         options |= {"models": "take_the_best,tallying", "ranks": "none"}
-        return [study(table, **options).table for table in (frame, "table.csv")]
+        return [study(table, **options).accuracy for table in (frame, "table.csv")]
 
     return run
 

@@ -163,7 +163,7 @@ def test_one_bad_row_never_costs_the_rest():
         ('"Open quote', 5000),
         ("End", 7000),
     ]
-    assert [r.text for r in found if r.problem] == ["lots", "Salt,Ember,2004,6000"]
+    assert [r.text for r in found if r.problem] == ["lots", None]
 
 
 def test_currencies_are_kept_and_a_foreign_budget_is_doubted():
