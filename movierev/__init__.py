@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from movierev.store.decisions import correct as correct
     from movierev.store.decisions import match as match
     from movierev.store.decisions import withdraw as withdraw
+    from movierev.store.frame_schemas import movies_schema as movies_schema
+    from movierev.store.frame_schemas import records_schema as records_schema
     from movierev.store.query import runs as runs
     from movierev.store.query import sql as sql
     from movierev.store.snapshots.read import load_movies as load_movies
@@ -46,9 +48,11 @@ _MODULES = {
     "load_movies": "store.snapshots.read",
     "match": "store.decisions",
     "measure_flexibility": "studies.flexibility",
+    "movies_schema": "store.frame_schemas",
     "pairs": "studies.movies.pairs",
     "pick_scales": "studies.people.design",
     "purge": "loading.purge",
+    "records_schema": "store.frame_schemas",
     "repeat": "recording.repeat",
     "robustness": "studies.movies.robustness",
     "runs": "store.query",

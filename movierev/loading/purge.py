@@ -10,17 +10,18 @@ from movierev.sources.live.archive import archived_folders, erase
 from movierev.store.typed_frames import append
 from movierev.store.warehouse import Home, Warehouse
 
-_PURGED = "SELECT collection FROM old.records WHERE source = $source"
+_PURGED = "SELECT collection FROM records WHERE source = $source"
 # A run keeps a copy of the values that it used.
 _RUNS_THAT_USED_IT = f"""
-SELECT run_id FROM old.runs
+SELECT run_id FROM runs
 WHERE list_has_any(flatten((data ->> '$.origin.*')::JSON[]::VARCHAR[][]), ARRAY({_PURGED}))
 """
-_KEPT = {
-    "records": "source <> $source",
-    "origins": f"collection NOT IN ({_PURGED})",
-    "arrivals": f"collection NOT IN ({_PURGED})",
-    "run_films": f"run_id NOT IN ({_RUNS_THAT_USED_IT})",
+# `records` goes last, since the others are found through it.
+_ERASED = {
+    "run_films": f"run_id IN ({_RUNS_THAT_USED_IT})",
+    "origins": f"collection IN ({_PURGED})",
+    "arrivals": f"collection IN ({_PURGED})",
+    "records": "source = $source",
 }
 
 
@@ -39,14 +40,10 @@ def purge(source: str, *, home: Home = None) -> pd.DataFrame:
         ).fetchall()
     if not records and not archived_folders(warehouse.home, source):
         raise MovierevError(f"Nothing from {source} is stored in {warehouse.home}.")
-    # Deleted rows linger in a DuckDB file, so the rest is copied to a new one.
-    with warehouse.rewriting() as (connection, tables):
+    with warehouse.erasing() as connection:
         runs = len(connection.execute(_RUNS_THAT_USED_IT, parameters).fetchall())
-        for table in tables:
-            kept = f"WHERE {_KEPT[table]}" if table in _KEPT else ""
-            connection.execute(
-                f"INSERT INTO {table} FROM old.{table} {kept}", parameters if kept else None
-            )
+        for table, condition in _ERASED.items():
+            connection.execute(f"DELETE FROM {table} WHERE {condition}", parameters)
         now = datetime.now(UTC).replace(tzinfo=None)
         noted = {"decided_at": now, "kind": "purge", "undone": False, "reason": f"purged {source}"}
         append(connection, "decisions", pd.DataFrame([noted]))

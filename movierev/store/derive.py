@@ -1,45 +1,25 @@
-"""Build the warehouse's structure: migrations for what is stored, SQL for what follows from it."""
+"""Build the tables that follow from the stored ones, by the SQL in warehouse/derived/."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
 
 from duckdb import DuckDBPyConnection
 
-from movierev.resources import SQL
+from movierev.resources import SCHEMAS, SQL
 from movierev.schema import tables, variables
 from movierev.sources.catalog import SOURCES
 
 
-def latest_version() -> int:
-    """The warehouse format that this version of movierev writes."""
-    return len(list((SQL / "migrations").glob("*.sql")))
-
-
-def migrate(connection: DuckDBPyConnection, current_version: int) -> None:
-    """Apply the migrations after `current_version`."""
-    for version, script in enumerate(sorted((SQL / "migrations").glob("*.sql")), start=1):
-        if version > current_version:
-            connection.execute(script.read_text(encoding="utf-8"))
-            connection.execute(f"INSERT INTO format_versions VALUES ({version})")
-
-
 def derive(connection: DuckDBPyConnection) -> None:
     """Rebuild film identity, `observations` and `movies` from the records and decisions."""
-    _fill(
-        connection,
-        "sources",
-        [(s.name, order, s.names_from_imdb, s.licence) for order, s in enumerate(SOURCES.values())],
-    )
-    _fill(
-        connection,
-        "variables",
-        [(v.name, v.unit, v.grows, v.description) for v in variables().values()],
-    )
-    variable_columns = ", ".join(
-        f"(any_value(value) FILTER (variable = '{v.name}'))::{'BIGINT' if v.whole else 'DOUBLE'}"
-        f" AS {v.column}"
-        for v in variables().values()
-    )
-    for script in sorted((SQL / "derived").glob("*.sql")):
-        sql = script.read_text(encoding="utf-8")
-        connection.execute(sql.replace("$variable_columns", variable_columns))
+    for script in _scripts():
+        connection.execute(script)
+    connection.execute(_table_of("derivation", [{"checksum": _checksum()}]))
+
+
+def is_derived_by_this_code(connection: DuckDBPyConnection) -> bool:
+    """False once the variables, the order of sources, the SQL or the schemas have changed."""
+    return connection.execute("FROM derivation").fetchall() == [(_checksum(),)]
 
 
 def describe(connection: DuckDBPyConnection) -> None:
@@ -57,10 +37,43 @@ def describe(connection: DuckDBPyConnection) -> None:
     connection.execute(";".join(statements))
 
 
-def _fill(connection: DuckDBPyConnection, table: str, rows: list[tuple[object, ...]]) -> None:
-    values = ", ".join(f"({', '.join(map(_literal, row))})" for row in rows)
-    columns = ", ".join(tables()[table].column_names)
-    connection.execute(f"CREATE OR REPLACE TABLE {table} AS FROM (VALUES {values}) t({columns})")
+def _scripts() -> list[str]:
+    sources = [
+        {
+            "source": source.name,
+            "precedence": precedence,
+            "names_from_imdb": source.names_from_imdb,
+            "licence": source.licence,
+        }
+        for precedence, source in enumerate(SOURCES.values())
+    ]
+    measured = [
+        {"variable": v.name, "unit": v.unit, "grows": v.grows, "description": v.description}
+        for v in variables().values()
+    ]
+    variable_columns = ", ".join(
+        f"(any_value(value) FILTER (variable = '{v.name}'))::{'BIGINT' if v.whole else 'DOUBLE'}"
+        f" AS {v.column}"
+        for v in variables().values()
+    )
+    return [
+        _table_of("sources", sources),
+        _table_of("variables", measured),
+        *(
+            script.read_text(encoding="utf-8").replace("$variable_columns", variable_columns)
+            for script in sorted((SQL / "derived").glob("*.sql"))
+        ),
+    ]
+
+
+def _checksum() -> str:
+    schemas = [path.read_text(encoding="utf-8") for path in sorted(SCHEMAS.glob("*.toml"))]
+    return hashlib.sha256("\0".join([*_scripts(), *schemas]).encode()).hexdigest()
+
+
+def _table_of(table: str, rows: Sequence[Mapping[str, object]]) -> str:
+    values = ", ".join(f"({', '.join(map(_literal, row.values()))})" for row in rows)
+    return f"CREATE OR REPLACE TABLE {table} AS FROM (VALUES {values}) t({', '.join(rows[0])})"
 
 
 def _literal(value: object) -> str:

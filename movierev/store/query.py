@@ -8,6 +8,7 @@ import duckdb
 
 from movierev.errors import MovierevError
 from movierev.scalars import builtin
+from movierev.store.connections import is_file_failure
 from movierev.store.warehouse import Home, Warehouse
 
 if TYPE_CHECKING:
@@ -68,6 +69,8 @@ def _executed(
         except duckdb.PermissionException as error:
             raise MovierevError(_READ_ONLY) from error
         except duckdb.Error as error:
+            if is_file_failure(error):
+                raise
             raise MovierevError(
                 f"{error}\nList the tables with SHOW TABLES, and a table's columns with DESCRIBE."
             ) from error

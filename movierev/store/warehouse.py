@@ -2,27 +2,31 @@
 
 import logging
 import os
-import tempfile
-import time
-from collections.abc import Callable, Iterator
+import shutil
+from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import duckdb
 from duckdb import DuckDBPyConnection
 
 from movierev.errors import MovierevError
-from movierev.store.derive import derive, describe, latest_version, migrate
+from movierev.store.connections import (
+    attach,
+    explaining_failure,
+    in_memory,
+    reader,
+    seal,
+    when_unlocked,
+    writer,
+)
+from movierev.store.derive import derive, describe, is_derived_by_this_code
+from movierev.store.migrations import latest_version, migrate
+from movierev.working_folders import move_unless_present, remove_abandoned, working_folder
 
 Home = str | os.PathLike[str] | None
 """The folder of a user's data; None means MOVIEREV_HOME or, without it, the current folder."""
-
-LOCK_WAIT_SECONDS = 30.0
-
-# A read-only connection could otherwise still COPY TO, ATTACH, or fetch an extension.
-_SEALED = "SET enable_external_access = false; SET lock_configuration = true"
-_QUIET = "SET enable_progress_bar = false"
-_WRITE_FAILURES = (OSError, duckdb.IOException, duckdb.TransactionException, duckdb.FatalException)
 
 log = logging.getLogger(__name__)
 
@@ -54,114 +58,105 @@ class Warehouse:
                 f"There is no warehouse in {self.home}. Run `movierev ingest` to load the bundled "
                 "films, or name another folder with --home."
             )
-        connection = self._connect(read_only=True)
-        try:
-            if self._version(connection) < latest_version():
-                connection.close()
-                with self.writing():
-                    log.info("Upgrading the warehouse to format %d.", latest_version())
-                connection = self._connect(read_only=True)
-            yield connection
-        finally:
-            connection.close()
+        with explaining_failure(self.path, writing=False):
+            remove_abandoned(self._file.parent)
+            with reader(self.path) as connection:
+                if self._is_up_to_date(connection):
+                    yield connection
+                    return
+            # A file that is read-only, or open elsewhere, can still be read through a copy.
+            with suppress(duckdb.Error, OSError), self._rewriting(wait=False):
+                pass
+            with reader(self.path) as connection:
+                if self._is_up_to_date(connection):
+                    yield connection
+                    return
+                with closing(in_memory()) as copy:
+                    attach(copy, self.path, "old", read_only=True)
+                    self._copy_and_migrate(copy)
+                    derive(copy)
+                    describe(copy)
+                    seal(copy)
+                    yield copy
 
     @contextmanager
     def writing(self) -> Iterator[DuckDBPyConnection]:
         """A connection inside one transaction, committed if the block ends without an error."""
-        with self._explaining_failure():
+        with explaining_failure(self.path, writing=True):
+            remove_abandoned(self._file.parent)
             if not self.exists():
                 self._create()
             # Opening for writing may touch the file, so a newer format is refused before that.
-            with closing(self._connect(read_only=True)) as reader:
-                self._version(reader)
-            with closing(self._connect(read_only=False)) as connection:
-                version = self._version(connection)
+            with reader(self.path) as connection:
+                is_up_to_date = self._is_up_to_date(connection)
+            if not is_up_to_date:
+                with self._rewriting(wait=True):
+                    pass
+            with writer(self.path) as connection:
                 connection.begin()
-                _upgrade(connection, version)
                 yield connection
                 connection.commit()
 
     @contextmanager
-    def rewriting(self) -> Iterator[tuple[DuckDBPyConnection, list[str]]]:
-        """A new warehouse's empty stored tables, to fill from the database `old` and replace it."""
-        with self._explaining_failure(), self._aside() as fresh:
-            with closing(duckdb.connect(fresh)) as connection:
-                migrate(connection, 0)
-                listed = connection.execute("SHOW TABLES").fetchall()
+    def erasing(self) -> Iterator[DuckDBPyConnection]:
+        """As `writing`, but what the block deletes is gone from the file's bytes too."""
+        with explaining_failure(self.path, writing=True), self._rewriting(wait=True) as copy:
+            yield copy
+
+    @property
+    def _file(self) -> Path:
+        """Where `path` leads, if it is a link."""
+        return self.path.resolve()
+
+    @contextmanager
+    def _rewriting(self, *, wait: bool) -> Iterator[DuckDBPyConnection]:
+        """An up-to-date copy in memory, which then replaces the file.
+
+        Deleted and updated rows linger in a DuckDB file, so changing it in place would not do.
+        """
+        with working_folder(self._file.parent) as folder:
+            fresh = folder / self.path.name
+            with closing(in_memory()) as copy:
                 # Attached for writing, the old file is locked against everyone until it is gone.
-                path = str(self.path).replace("'", "''")
-                self._when_unlocked(lambda: connection.execute(f"ATTACH '{path}' AS old"))
-                connection.execute("CHECKPOINT old")
-                yield connection, [name for (name,) in listed if name != "format_versions"]
-                derive(connection)
-                describe(connection)
-                connection.execute("CHECKPOINT")
+                lock = partial(attach, copy, self.path, "old", read_only=False)
+                if wait:
+                    when_unlocked(self.path, lock)
+                else:
+                    lock()
+                copy.execute("CHECKPOINT old")
+                is_older = self._copy_and_migrate(copy)
+                yield copy
+                _save(copy, fresh)
+                shutil.copymode(self._file, fresh)
                 # Windows cannot replace an open file.
                 with suppress(PermissionError):
-                    fresh.replace(self.path)
+                    fresh.replace(self._file)
             if fresh.exists():
-                fresh.replace(self.path)
+                fresh.replace(self._file)
+        if is_older:
+            log.info("Upgraded the warehouse to format %d.", latest_version())
 
-    @contextmanager
-    def _explaining_failure(self) -> Iterator[None]:
-        try:
-            yield
-        except _WRITE_FAILURES as error:
-            raise MovierevError(
-                f"Could not write to {self.path}: {error}. Check the free space and the "
-                "permissions, or name another folder with --home."
-            ) from error
-
-    @contextmanager
-    def _aside(self) -> Iterator[Path]:
-        """Where to build a warehouse, so that a crash never leaves half of one."""
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(
-            prefix=f"{self.path.name}.", dir=self.path.parent
-        ) as aside:
-            yield Path(aside) / self.path.name
+    def _copy_and_migrate(self, copy: DuckDBPyConnection) -> bool:
+        """Copy all of `old`, with any tables of the user's own. Says whether it was older."""
+        copy.execute("COPY FROM DATABASE old TO memory")
+        version = self._version(copy)
+        migrate(copy, version)
+        return version < latest_version()
 
     def _create(self) -> None:
-        with self._aside() as fresh:
-            with closing(duckdb.connect(fresh)) as connection:
+        """Build it aside, so that a crash never leaves half a warehouse."""
+        with working_folder(self._file.parent) as folder:
+            with writer(folder / self.path.name) as connection:
                 connection.begin()
-                _upgrade(connection, 0)
+                migrate(connection, 0)
+                derive(connection)
+                describe(connection)
                 connection.commit()
                 connection.execute("CHECKPOINT")
-            try:
-                # Unlike a rename, a link fails where another process has just made the warehouse.
-                os.link(fresh, self.path)
-            except OSError:
-                if not self.exists():
-                    fresh.rename(self.path)
+            move_unless_present(folder / self.path.name, self._file)
 
-    def _connect(self, *, read_only: bool) -> DuckDBPyConnection:
-        connection = self._when_unlocked(lambda: duckdb.connect(self.path, read_only=read_only))
-        # Connections within one process share their settings, which may be sealed already.
-        with suppress(duckdb.InvalidInputException):
-            connection.execute(f"{_QUIET}; {_SEALED}" if read_only else _QUIET)
-        return connection
-
-    def _when_unlocked(self, connect: Callable[[], DuckDBPyConnection]) -> DuckDBPyConnection:
-        began, announced = time.monotonic(), False
-        while True:
-            try:
-                return connect()
-            except duckdb.Error as error:
-                if not _is_lock_conflict(error):
-                    raise MovierevError(
-                        f"Could not open {self.path}: {error}. If the file is damaged, move it "
-                        "away and ingest again."
-                    ) from error
-                if time.monotonic() - began > LOCK_WAIT_SECONDS:
-                    raise MovierevError(
-                        f"Another program is using {self.path}. Close its connection (a notebook "
-                        "or a DuckDB shell, perhaps) and try again."
-                    ) from error
-                if time.monotonic() - began > 2 and not announced:
-                    log.info("Waiting for another program to close the warehouse.")
-                    announced = True
-                time.sleep(0.05)
+    def _is_up_to_date(self, connection: DuckDBPyConnection) -> bool:
+        return self._version(connection) == latest_version() and is_derived_by_this_code(connection)
 
     def _version(self, connection: DuckDBPyConnection) -> int:
         try:
@@ -181,19 +176,13 @@ class Warehouse:
 @contextmanager
 def scratch_warehouse() -> Iterator[DuckDBPyConnection]:
     """The stored tables, empty and in memory, to derive from other rows than a warehouse's."""
-    with closing(duckdb.connect(config={"temp_directory": ""})) as connection:
-        connection.execute(_QUIET)
+    with closing(in_memory()) as connection:
         migrate(connection, 0)
         yield connection
 
 
-def _upgrade(connection: DuckDBPyConnection, version: int) -> None:
-    if version < latest_version():
-        migrate(connection, version)
-        derive(connection)
-        describe(connection)
-
-
-def _is_lock_conflict(error: duckdb.Error) -> bool:
-    signs = ("set lock", "different configuration", "another process", "already open", "conflict")
-    return any(sign in str(error).lower() for sign in signs)
+def _save(copy: DuckDBPyConnection, path: Path) -> None:
+    derive(copy)
+    describe(copy)
+    attach(copy, path, "fresh", read_only=False)
+    copy.execute("COPY FROM DATABASE memory TO fresh; CHECKPOINT fresh")

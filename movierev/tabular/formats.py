@@ -6,20 +6,19 @@ import io
 import json
 import logging
 import re
-import tempfile
 import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 from movierev import limits
 from movierev.errors import MovierevError
 from movierev.limits import require_at_most
 from movierev.tabular.decoding import decode
+from movierev.working_folders import working_folder
 
 _DELIMITERS = ",;\t|"
 _GZIP, _ZIP, _OLD_EXCEL, _PARQUET = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
@@ -164,8 +163,8 @@ def _require_small_workbook(archive: zipfile.ZipFile) -> None:
 def _parquet(content: bytes) -> Sheet:
     import duckdb
 
-    with tempfile.TemporaryDirectory() as folder, duckdb.connect() as connection:
-        path = Path(folder) / "table.parquet"
+    with working_folder() as folder, duckdb.connect() as connection:
+        path = folder / "table.parquet"
         path.write_bytes(content)
         try:
             [(rows, cells, size)] = connection.execute(

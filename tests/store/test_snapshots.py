@@ -1,5 +1,7 @@
 import json
+import os
 import shutil
+import sys
 from datetime import datetime
 
 import duckdb
@@ -104,6 +106,25 @@ def test_a_snapshot_overwrites_nothing(small, tmp_path):
         movierev.snapshot(tmp_path)
     assert (tmp_path / "README.md").read_text() == "Mine"
     assert not (tmp_path / "movies.csv").exists()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs links")
+def test_a_snapshot_replaces_no_link_and_no_file_that_appears_meanwhile(
+    small, tmp_path, monkeypatch
+):
+    (tmp_path / "movies.csv").symlink_to("on-an-absent-drive.csv")
+    with pytest.raises(MovierevError, match="never overwritten"):
+        movierev.snapshot(tmp_path)
+    assert (tmp_path / "movies.csv").is_symlink()
+
+    def link_too_late(source, target, link=os.link):
+        target.write_text("Mine")
+        link(source, target)
+
+    monkeypatch.setattr(os, "link", link_too_late)
+    with pytest.raises(MovierevError, match="never overwritten"):
+        movierev.snapshot(tmp_path / "new")
+    assert files(tmp_path / "new") == {"movies.csv": b"Mine"}
 
 
 @pytest.mark.parametrize("given", [".", "pinned/movies.csv"])

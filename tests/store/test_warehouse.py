@@ -1,9 +1,11 @@
 import gzip
 import json
+import os
 import shutil
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import duckdb
@@ -12,11 +14,13 @@ import pytest
 import movierev
 from movierev import MovierevError
 from movierev.resources import SQL
-from movierev.store import derive, warehouse
+from movierev.schema import Variable, variables
+from movierev.store import connections, derive, migrations, warehouse
 from movierev.store.snapshots import data_package
 
 ROOT = Path(__file__).parents[2]
 FORMATS = Path(__file__).parent / "formats"
+RELEASED_FORMATS = [1]
 HOLD = "import duckdb, sys; c = duckdb.connect(sys.argv[1]); print(flush=True); sys.stdin.read()"
 
 
@@ -24,7 +28,7 @@ def database(home):
     return home / "warehouse" / "movierev.duckdb"
 
 
-@pytest.mark.parametrize("version", range(1, derive.latest_version() + 1))
+@pytest.mark.parametrize("version", RELEASED_FORMATS)
 def test_a_stored_warehouse_of_each_format_opens_whole(home, rows, version):
     database(home).parent.mkdir()
     database(home).write_bytes(
@@ -50,7 +54,7 @@ def test_an_older_warehouse_is_migrated_and_a_newer_one_left_untouched(
     later = shutil.copytree(SQL, tmp_path / "sql", ignore=shutil.ignore_patterns("*.duckdb*"))
     (later / "migrations" / "999_later.sql").write_text("CREATE TABLE later AS FROM origins")
     with monkeypatch.context() as patch:
-        patch.setattr(derive, "SQL", later)
+        patch.setattr(migrations, "SQL", later)
         assert rows("FROM movies") == before
         assert len(rows("FROM later")) == 4
     content = database(small).read_bytes()
@@ -58,6 +62,68 @@ def test_an_older_warehouse_is_migrated_and_a_newer_one_left_untouched(
         with pytest.raises(MovierevError, match="Upgrade movierev"):
             attempt()
     assert database(small).read_bytes() == content
+
+
+def test_an_older_warehouse_that_is_open_elsewhere_is_read_through_a_copy(home, rows):
+    content = gzip.decompress((FORMATS / "warehouse-1.duckdb.gz").read_bytes())
+    database(home).parent.mkdir()
+    database(home).write_bytes(content)
+    with duckdb.connect(database(home), read_only=True):
+        assert rows("SELECT count(*), count(budget_usd) FROM movies") == [(90, 88)]
+        with pytest.raises(MovierevError, match="only reads"):
+            rows(f"FROM read_text('{__file__}')")
+    assert database(home).read_bytes() == content
+
+
+def test_a_new_variable_needs_no_migration(small, rows, monkeypatch):
+    before = rows("SELECT imdb_id, budget_usd FROM movies")
+    added = Variable("ushers", "Ushers", "people", 0, 9)
+    monkeypatch.setattr(derive, "variables", lambda: variables() | {"ushers": added})
+    assert rows("SELECT imdb_id, budget_usd FROM movies WHERE ushers IS NULL") == before
+
+
+def test_a_users_own_reader_is_unaffected(small, rows, tmp_path):
+    def another_process_can_write():
+        command = [sys.executable, "-c", HOLD, database(small)]
+        return subprocess.run(command, input=b"", capture_output=True).returncode == 0
+
+    with duckdb.connect(database(small), read_only=True) as own:
+        assert len(movierev.status()["coverage"]) == 3
+        with pytest.raises(MovierevError, match="only reads"):
+            rows(f"FROM read_text('{__file__}')")
+        own.execute(f"SET threads = 1; COPY movies TO '{tmp_path / 'mine.csv'}'")
+        assert not another_process_can_write()
+    assert another_process_can_write()
+
+
+def test_threads_read_side_by_side(small, rows):
+    with ThreadPoolExecutor(4) as threads:
+        assert list(threads.map(rows, ["SELECT count(*) FROM movies"] * 12)) == [[(90,)]] * 12
+
+
+@pytest.mark.parametrize("kept", [0, 100, 20_000, 500_000])
+def test_a_truncated_warehouse_gives_the_cause_and_the_cure(small, kept):
+    os.truncate(database(small), kept)
+    for attempt in (movierev.status, movierev.runs, lambda: movierev.purge("vega")):
+        with pytest.raises(MovierevError, match=r"is damaged.*backup"):
+            attempt()
+            movierev.sql("FROM records")
+
+
+def test_damage_that_only_a_later_query_meets_is_explained(small, rows):
+    with duckdb.connect(database(small)) as connection:
+        connection.execute("CREATE TABLE big AS SELECT hash(range) AS n FROM range(100000)")
+        connection.execute("CHECKPOINT")
+        [(block,)] = connection.execute(
+            "SELECT max(block_id) FROM pragma_storage_info('big')"
+        ).fetchall()
+    with database(small).open("r+b") as file:
+        file.seek(3 * 4096 + block * 2**18 + 1000)
+        file.write(b"damage")
+    assert rows("SELECT 1") == [(1,)]
+    for attempt in (lambda: movierev.sql("FROM big"), lambda: movierev.purge("vega")):
+        with pytest.raises(MovierevError, match=r"is damaged.*backup"):
+            attempt()
 
 
 def test_another_programs_database_is_left_alone(home):
@@ -72,7 +138,7 @@ def test_a_second_writer_waits_or_says_why_not(small, say, monkeypatch):
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
         holder.stdout.readline()
         with monkeypatch.context() as patch:
-            patch.setattr(warehouse, "LOCK_WAIT_SECONDS", 0.1)
+            patch.setattr(connections, "LOCK_WAIT_SECONDS", 0.1)
             with pytest.raises(MovierevError, match="Another program"):
                 say("table", [("tt9000001", "Echo", 2003)])
         threading.Timer(0.5, holder.stdin.close).start()
@@ -80,7 +146,7 @@ def test_a_second_writer_waits_or_says_why_not(small, say, monkeypatch):
 
 
 def test_long_work_holds_no_lock(small, web, monkeypatch):
-    monkeypatch.setattr(warehouse, "LOCK_WAIT_SECONDS", 0)
+    monkeypatch.setattr(connections, "LOCK_WAIT_SECONDS", 0)
     activities = set()
 
     def write_meanwhile(activity, done, total):

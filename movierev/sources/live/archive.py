@@ -4,7 +4,6 @@ import hashlib
 import json
 import logging
 import shutil
-import tempfile
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from movierev.errors import MovierevError
+from movierev.working_folders import remove_abandoned, working_folder
 
 _STARTED = "%Y%m%dT%H%M%S"
 
@@ -96,12 +96,12 @@ class Pass:
         """Write aside and then move, to `path` or to the checksum, which is returned."""
         self._folder.mkdir(parents=True, exist_ok=True)
         digest = hashlib.sha256()
-        with tempfile.TemporaryDirectory(dir=self._folder, prefix=".partial-") as aside:
-            with (Path(aside) / "bytes").open("wb") as file:
+        with working_folder(self._folder.parent) as aside:
+            with (aside / "bytes").open("wb") as file:
                 for chunk in chunks:
                     digest.update(chunk)
                     file.write(chunk)
-            (Path(aside) / "bytes").replace(path or self._folder / digest.hexdigest())
+            (aside / "bytes").replace(path or self._folder / digest.hexdigest())
         return digest.hexdigest()
 
 
@@ -115,5 +115,6 @@ def archived_folders(home: Path, source: str) -> list[Path]:
 
 def erase(home: Path, source: str) -> None:
     """Delete all that was fetched from a source."""
+    remove_abandoned(archive_folder(home))
     for folder in archived_folders(home, source):
         shutil.rmtree(folder)

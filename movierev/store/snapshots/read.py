@@ -1,7 +1,6 @@
 """Read a snapshot, bundled or a user's own."""
 
 import os
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,6 +13,7 @@ from movierev.store.insertion import store
 from movierev.store.snapshots.data_package import unpack
 from movierev.store.stored_rows import STORED_TABLES, StoredRows
 from movierev.store.warehouse import Warehouse
+from movierev.working_folders import working_folder
 
 BUNDLED = SNAPSHOTS / "films"
 BUNDLED_YEARS = range(1998, 2014)
@@ -31,7 +31,11 @@ def snapshot_folder(name: str | os.PathLike[str]) -> Path:
 def read_snapshot(folder: Path = BUNDLED) -> StoredRows:
     """A snapshot's stored tables, once its checksums hold."""
     package = unpack(folder)
-    return StoredRows(*(package.table(name) for name in STORED_TABLES))
+    rows = StoredRows(*(package.table(name) for name in STORED_TABLES))
+    # Version 0.1.0 kept the whole text of a row with too many cells, unused columns included.
+    misshapen = rows.records["problem"].str.match(r"line \d+ has more cells than the header")
+    rows.records.loc[misshapen, "text"] = None
+    return rows
 
 
 def load_movies(snapshot: str | os.PathLike[str] = "films") -> pd.DataFrame:
@@ -47,6 +51,6 @@ def load_movies(snapshot: str | os.PathLike[str] = "films") -> pd.DataFrame:
 @contextmanager
 def temporary_warehouse(snapshot: str | os.PathLike[str] = "small") -> Iterator[Path]:
     """A home that holds a snapshot until the block ends. Pass it to other calls as `home`."""
-    with tempfile.TemporaryDirectory(prefix="movierev-") as home:
+    with working_folder() as home:
         store(read_snapshot(snapshot_folder(snapshot)), Warehouse(home))
-        yield Path(home)
+        yield home

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import tempfile
 from pathlib import Path
 
 import pandas as pd
@@ -11,10 +10,11 @@ from movierev.errors import MovierevError
 from movierev.sources.catalog import SOURCES
 from movierev.store.derive import derive
 from movierev.store.snapshots.data_card import data_card
-from movierev.store.snapshots.data_package import DESCRIPTOR, FILES, pack
+from movierev.store.snapshots.data_package import pack
 from movierev.store.stored_rows import STORED_TABLES, StoredRows
 from movierev.store.typed_frames import select_frame
 from movierev.store.warehouse import Home, Warehouse, scratch_warehouse
+from movierev.working_folders import move_unless_present, remove_abandoned, working_folder
 
 log = logging.getLogger(__name__)
 
@@ -71,16 +71,26 @@ def write_snapshot(rows: StoredRows, folder: Path) -> None:
 
 def _place(files: dict[str, bytes], folder: Path) -> None:
     """Write aside and then move, so that a failure leaves no half snapshot."""
-    present = [name for name in (*FILES, DESCRIPTOR) if (folder / name).exists()]
-    for name in present:
-        if (folder / name).read_bytes() != files[name]:
-            raise MovierevError(
-                f"{folder} already holds a different {name}, and a snapshot is never overwritten. "
-                "Name a new folder."
-            )
-    folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder, prefix=".writing-") as aside:
-        for name, content in files.items():
-            (Path(aside) / name).write_bytes(content)
-        for name in files:
-            (Path(aside) / name).replace(folder / name)
+    remove_abandoned(folder)
+    missing = {
+        name: content for name, content in files.items() if not _holds(folder, name, content)
+    }
+    with working_folder(folder) as aside:
+        for name, content in missing.items():
+            (aside / name).write_bytes(content)
+        for name, content in missing.items():
+            if not move_unless_present(aside / name, folder / name):
+                _holds(folder, name, content)
+
+
+def _holds(folder: Path, name: str, content: bytes) -> bool:
+    """Whether the file is there already. Anything else of that name is refused."""
+    path = folder / name
+    if not os.path.lexists(path):
+        return False
+    if path.is_file() and path.stat().st_size == len(content) and path.read_bytes() == content:
+        return True
+    raise MovierevError(
+        f"{folder} already holds a different {name}, and a file is never overwritten. "
+        "Name a new folder."
+    )

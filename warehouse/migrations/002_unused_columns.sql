@@ -1,0 +1,4 @@
+-- Format 1 kept the whole text of a row with too many cells, unused columns included.
+UPDATE records SET text = NULL WHERE problem LIKE 'line % has more cells than the header%';
+
+CREATE TABLE derivation (checksum VARCHAR);
