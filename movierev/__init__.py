@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from movierev.recording.repeat import repeat as repeat
     from movierev.report.experiment import write_experiment as write_experiment
     from movierev.report.experiment import write_stimuli as write_stimuli
-    from movierev.report.movies_page import write_report as write_report
     from movierev.report.printers import write_page as write_page
+    from movierev.report.write import write_report as write_report
     from movierev.store.decisions import correct as correct
     from movierev.store.decisions import match as match
     from movierev.store.decisions import withdraw as withdraw
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from movierev.studies.movies.robustness import robustness as robustness
     from movierev.studies.people.choices import choices as choices
     from movierev.studies.people.design import design as design
-    from movierev.studies.people.design import pick_scales as pick_scales
+    from movierev.studies.people.pilot import pick_scales as pick_scales
 
 _MODULES = {
     "MovierevError": "errors",
@@ -50,7 +50,7 @@ _MODULES = {
     "measure_flexibility": "studies.flexibility",
     "movies_schema": "store.frame_schemas",
     "pairs": "studies.movies.pairs",
-    "pick_scales": "studies.people.design",
+    "pick_scales": "studies.people.pilot",
     "purge": "loading.purge",
     "records_schema": "store.frame_schemas",
     "repeat": "recording.repeat",
@@ -63,7 +63,7 @@ _MODULES = {
     "withdraw": "store.decisions",
     "write_experiment": "report.experiment",
     "write_page": "report.printers",
-    "write_report": "report.movies_page",
+    "write_report": "report.write",
     "write_stimuli": "report.experiment",
 }
 

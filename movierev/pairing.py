@@ -8,6 +8,9 @@ from numpy.typing import NDArray
 from movierev.errors import MovierevError
 from movierev.models.base import Items
 
+TRAINING_SIZES = (10, 20, 40, 80, 160, 320, 1000)
+"""The numbers of training pairs along a learning curve."""
+
 
 @dataclass(frozen=True)
 class Pairs:

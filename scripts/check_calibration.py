@@ -12,12 +12,12 @@ import pandas as pd
 from movierev.models import PAPER_MODELS, PAPER_TABLE_1, compile_models, resolve_models
 from movierev.models.base import Floats
 from movierev.parallel.runner import run_tasks
-from movierev.progress import silent
+from movierev.recording.context import RunContext
 from movierev.seeds import random_stream
 from movierev.stats.known_shapes import RANKS, STEP
 from movierev.stats.scores import Scores, replicates_of_mean
 from movierev.stats.tradeoff import MOVIE_FORMS, Scale, analyse
-from movierev.studies.movies.draws import Group, Study, score_study
+from movierev.studies.movies.draws import Group, PairSampler, score_draws
 
 # Quick models from along the scale, and a network for its large variation between draws.
 MODELS = resolve_models(
@@ -44,7 +44,7 @@ SHAPES = {
 }
 
 
-def world(number: int) -> Study:
+def world(number: int) -> PairSampler:
     """Eleven years of 90 made-up films, whose skewed cues share a cause with their gross."""
     rng = random_stream(number, "world")
 
@@ -53,7 +53,7 @@ def world(number: int) -> Study:
         cues = np.exp(0.5 * (appeal * [0.9, 0.6, 0.2, 1.0] + rng.normal(size=(90, 4))))
         return Group(label, cues, appeal[:, 0] + 0.7 * rng.normal(size=90), pairs)
 
-    return Study(year(0, 80), tuple(year(label, 20) for label in range(1, 11)), number)
+    return PairSampler(year(0, 80), tuple(year(label, 20) for label in range(1, 11)), number)
 
 
 def fresh_worlds(first: int, count: int) -> Floats:
@@ -62,7 +62,7 @@ def fresh_worlds(first: int, count: int) -> Floats:
 
 
 def covered(truth: Scores, draws: int, resamples: int, number: int) -> dict[str, float]:
-    scores = score_study(world(number), MODELS, draws, resamples, 1, silent)
+    scores = score_draws(world(number), draws, resamples, RunContext(MODELS, jobs=1))
     table, true = scores.intervals(), truth.mean
     behind = true[scores.mean.argmax()] - true
     found, known = analyse(scores, SCALE, MOVIE_FORMS), analyse(truth, SCALE, MOVIE_FORMS).estimates

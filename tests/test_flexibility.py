@@ -52,7 +52,9 @@ def test_all_learners_see_the_same_sets_of_the_requested_size():
 
         return Model(name, fit)
 
-    recover([spy("a"), spy("b")], RecoverySettings(2, rows=30, cues=2, cue_sd=10), jobs=1)
+    recover(
+        [spy("a"), spy("b")], RecoverySettings(replications=2, rows=30, cues=2, cue_sd=10), jobs=1
+    )
     np.testing.assert_array_equal(seen["a"], seen["b"])
     assert len(np.unique(seen["a"], axis=0)) == 21 * 2
     assert np.array(seen["a"])[..., :2].std() == pytest.approx(10, rel=0.05)
@@ -62,7 +64,7 @@ def test_summary_worked_on_paper():
     correct = np.empty((3, 21, 2), dtype=int)
     correct[:] = np.array([[4, 6], [9, 9], [5, 5]])[:, None]
     correct[1, PAPER_MODELS.index("svm")] = 10
-    result = summarise(["lda", "svm", "mine"], correct, RecoverySettings(2, rows=10))
+    result = summarise(["lda", "svm", "mine"], correct, RecoverySettings(replications=2, rows=10))
     expected = {
         "accuracy": [0.5, 19 / 21, 0.5],
         "standard_error": [0.1 / 21**0.5, 0, 0],

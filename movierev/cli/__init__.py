@@ -1,19 +1,42 @@
 """The `movierev` command. Each command imports its library call late, to start quickly."""
 
+import ast
+import errno
 import io
+import os
 import sys
+from importlib import import_module
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperCommand, TyperGroup
 
-from movierev.cli import analyses, curation, data, own_data
+from movierev.cli import runs, warehouse
 from movierev.cli.output import show_notes
 from movierev.errors import MovierevError
 from movierev.escaping import printable
 
 
 class _Commands(TyperGroup):
+    """Each file in studies/ is a command, imported only when run so that none slows another."""
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.studies = {
+            path.stem: TyperCommand(path.stem, help=ast.get_docstring(ast.parse(path.read_bytes())))
+            for path in sorted((Path(__file__).parent / "studies").glob("[!_]*.py"))
+        }
+        self.commands = {**self.studies, **self.commands}
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        if (name := args[0]) in self.studies:
+            study = typer.Typer(add_completion=False, rich_markup_mode=None)
+            module = import_module(f"{__name__}.studies.{name}")
+            study.command(help=module.__doc__)(getattr(module, name))
+            self.add_command(typer.main.get_command(study))
+        return super().resolve_command(ctx, args)
+
     def invoke(self, ctx: Any) -> Any:
         try:
             with show_notes():
@@ -64,31 +87,38 @@ def _movierev(
 
 
 for _command in (
-    analyses.evaluate,
-    analyses.report,
-    analyses.robustness,
-    analyses.flexibility,
-    analyses.pairs,
-    own_data.compare,
-    own_data.choices,
-    own_data.design,
-    analyses.runs,
-    analyses.repeat,
-    data.ingest,
-    data.sql,
-    curation.status,
-    curation.snapshot,
-    curation.correct,
-    curation.match,
-    curation.withdraw,
-    curation.purge,
+    runs.runs,
+    runs.repeat,
+    warehouse.ingest,
+    warehouse.sql,
+    warehouse.status,
+    warehouse.snapshot,
+    warehouse.correct,
+    warehouse.match,
+    warehouse.withdraw,
+    warehouse.purge,
 ):
     # A query may begin with a -- comment, which is no option.
-    app.command(context_settings={"ignore_unknown_options": _command is data.sql})(_command)
+    app.command(context_settings={"ignore_unknown_options": _command is warehouse.sql})(_command)
 
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Titles come in every script, whatever the locale.
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-    app(prog_name="movierev")
+    try:
+        try:
+            app(prog_name="movierev")
+        finally:
+            sys.stdout.flush()
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EPIPE):
+            raise
+        # Or Python would try to flush it again on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if error.errno == errno.EPIPE:
+            sys.exit(1)
+        sys.exit(
+            f"Error: The output is incomplete: {error.strerror}. Free some space, or send it to "
+            "another disk."
+        )

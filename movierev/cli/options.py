@@ -1,6 +1,5 @@
 """Options that mean the same in every command that has them."""
 
-from collections.abc import Sequence
 from enum import StrEnum
 from typing import Annotated, Any
 
@@ -62,8 +61,7 @@ Tables = Annotated[str | None, option("Also save each table there, as LaTeX and 
 Ranks = Annotated[
     str, option("Flexibility as measured, or from the paper without simulating.", "measured|paper")
 ]
-
-
-def settings_of(arguments: dict[str, Any], but: Sequence[str] = ()) -> dict[str, Any]:
-    """A command's options are its library call's keywords, but for how to print."""
-    return {name: value for name, value in arguments.items() if name not in ("output", *but)}
+Out = Annotated[str | None, option("Also write the report, as one HTML page.", "FILE")]
+RanksOrNone = Annotated[
+    str, option("Flexibility as measured, from the paper, or left out.", "measured|paper|none")
+]

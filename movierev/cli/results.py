@@ -1,26 +1,37 @@
-"""Run an analysis with a progress bar, and print whichever kind of result it gives."""
+"""Print whichever kind of result a study gives, and write its page."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable
 
 import typer
 
 import movierev
-from movierev.cli.options import Format, settings_of
-from movierev.cli.output import print_frame, print_json, progress_bar
+from movierev.cli.options import Format
+from movierev.cli.output import note, print_frame, print_json
 from movierev.report.printers import printer_of
+from movierev.results import Result
 
 
-def run_analysis(function: str, arguments: dict[str, Any]) -> None:
-    print_result(computed(function, arguments), arguments["output"])
+def page_writer(
+    out: str | None, figures: str | None, figure_format: str, tables: str | None
+) -> Callable[[Result], None]:
+    """Check the places now, before the work that would be lost, and write to them later."""
+    from movierev.report.export import Destination
+
+    Destination(out, figures, figure_format, tables)
+
+    def write(result: Result) -> None:
+        if out or figures or tables:
+            note("Drawing figures...")
+            movierev.write_page(
+                result, out, figures=figures, figure_format=figure_format, tables=tables
+            )
+        if out:
+            note(f"Wrote {out}.")
+
+    return write
 
 
-def computed(function: str, arguments: dict[str, Any], *files: Any, but: Sequence[str] = ()) -> Any:
-    with progress_bar() as progress:
-        return getattr(movierev, function)(*files, progress=progress, **settings_of(arguments, but))
-
-
-def print_result(result: Any, output: Format) -> None:
+def print_result(result: Result, output: Format) -> None:
     printer = printer_of(result)
     if output is Format.table:
         # No-break spaces keep phrases together while lines are wrapped.

@@ -3,17 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from numbers import Integral
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from movierev import models
-from movierev.errors import MovierevError, require_between, require_seed
-from movierev.models.base import Flags, Floats, Integers, Model, real_number, whole_number
+from movierev.errors import MovierevError
+from movierev.flexibility.settings import RecoverySettings
+from movierev.models.base import Flags, Floats, Integers, Model
 from movierev.models.paper import PAPER_MODELS, PAPER_TABLE_1
 from movierev.parallel.runner import Jobs, run_tasks
 from movierev.progress import Progress, silent
+from movierev.results import Result
 from movierev.seeds import normal_draws, random_stream
 
 if TYPE_CHECKING:
@@ -22,45 +23,11 @@ if TYPE_CHECKING:
 _REPLICATIONS_PER_TASK = 10
 
 
-@dataclass(frozen=True)
-class RecoverySettings:
-    """The size of the simulation. The defaults are the paper's."""
-
-    replications: int = 100
-    rows: int = 100
-    """In each of the generator's noise, the learning set and the test set."""
-    cues: int = 4
-    cue_sd: float = 2.5
-    seed: int = 0
-    correlation: float = 0.0
-    """Between every two cues."""
-    noise: float = 0.0
-    """The chance that a generated choice is reversed, in the learning set and the test set."""
-    shift: float = 0.0
-    """How far every cue's mean moves in the test set, in standard deviations."""
-
-    def __post_init__(self) -> None:
-        # A standard error needs two replications.
-        for name, least, most in (
-            ("replications", 2, 10_000),
-            ("rows", 2, 100_000),
-            ("cues", 1, 100),
-        ):
-            require_between(
-                f"--{name}", whole_number(name, getattr(self, name), least=least), least, most
-            )
-        require_between("--correlation", self.correlation, round(-1 / max(self.cues - 1, 1), 9), 1)
-        require_between("--noise", self.noise, 0, 0.5)
-        require_between("--shift", self.shift, -100, 100)
-        real_number("cue_sd", self.cue_sd)
-        if not isinstance(self.seed, Integral):
-            raise MovierevError(f"seed must be a whole number, not {self.seed!r}.")
-        require_seed(self.seed)
-
-
-@dataclass(frozen=True, eq=False)
-class Recovery:
+@dataclass(frozen=True, repr=False, eq=False)
+class Recovery(Result):
     """The result of the simulation. Accuracies run from 0 to 1."""
+
+    study = "flexibility"
 
     table: "pd.DataFrame"
     """One row a learner: model, accuracy, standard_error, rank_score with its 95% interval

@@ -1,5 +1,6 @@
 """What `choices` prints, and its page."""
 
+from dataclasses import asdict
 from typing import Any
 
 import pandas as pd
@@ -20,8 +21,8 @@ def main_table(result: Choices) -> pd.DataFrame:
 
 def as_json(result: Choices) -> dict[str, Any]:
     return {
-        "settings": result.settings,
-        "data": result.facts,
+        "settings": asdict(result.settings),
+        "data": asdict(result.facts),
         "too_few": result.too_few,
         "models": result.accuracy.to_dict("records"),
         "people": result.people.to_dict("records"),
@@ -59,10 +60,8 @@ def as_text(result: Choices) -> str:
 
 
 def finding(result: Choices) -> str:
-    whose = "these simulated choices" if result.facts["simulated"] else "these choices"
-    flexibility = (
-        "" if result.settings["ranks"] == "none" else f" {association_and_verdict(result)}"
-    )
+    whose = "these simulated choices" if result.facts.simulated else "these choices"
+    flexibility = "" if result.settings.ranks == "none" else f" {association_and_verdict(result)}"
     return f"The best model of {whose} is {leader(result)}. {_time(result)}{flexibility}"
 
 
@@ -108,7 +107,7 @@ def as_page(result: Choices) -> Page:
             2,
         ),
     ]
-    subject = "in these simulated choices" if result.facts["simulated"] else "in these choices"
+    subject = "in these simulated choices" if result.facts.simulated else "in these choices"
     names = [source.name for source in result.sources]
     return Page(
         "Experiment 1 of Schulz, Speekenbrink and Shanks (2014), on "
@@ -127,14 +126,14 @@ def as_page(result: Choices) -> Page:
         [
             sections.command_line(
                 ["choices", *names],
-                result.settings | sections.models_option(result) | {"out": "report.html"},
+                asdict(result.settings) | sections.models_option(result) | {"out": "report.html"},
             )
         ],
     )
 
 
 def _period(result: Choices) -> str:
-    return "day" if result.settings["day"] else "block"
+    return "day" if result.settings.day else "block"
 
 
 def _time(result: Choices) -> str:
@@ -166,25 +165,25 @@ def _people(result: Choices) -> pd.DataFrame:
 
 def _facts(result: Choices) -> list[tuple[str, str]]:
     facts, settings = result.facts, result.settings
-    fitted = f"first {settings['train']} trials" if settings["train"] else "first day"
-    blocks = "" if settings["day"] else f", in {BLOCKS} blocks"
-    form = "first option minus second" if facts["both_options"] else "read as differences"
+    fitted = f"first {settings.train} trials" if settings.train else "first day"
+    blocks = "" if settings.day else f", in {BLOCKS} blocks"
+    form = "first option minus second" if facts.both_options else "read as differences"
     rows = [
         (
             "People",
-            f"{len(result.people):,}{', SIMULATED' if facts['simulated'] else ''}. Models fit each "
+            f"{len(result.people):,}{', SIMULATED' if facts.simulated else ''}. Models fit each "
             f"one's {fitted}, and predict the rest{blocks}.",
         ),
-        ("Cues", f"{', '.join(settings['cues'])} ({form})."),
-        ("Coding", f"{settings['choice']} = {facts['first']} means the first option."),
+        ("Cues", f"{', '.join(settings.cues or ())} ({form})."),
+        ("Coding", f"{settings.choice} = {facts.first} means the first option."),
         (
             "Missing",
-            f"{facts['unanswered']:,} trials without a choice are left out. "
-            f"{facts['missing_values']:,} missing cues count as no difference.",
+            f"{facts.unanswered:,} trials without a choice are left out. "
+            f"{facts.missing_values:,} missing cues count as no difference.",
         ),
     ]
-    if facts["unused_columns"]:
-        rows.append(("Not used", _some(facts["unused_columns"])))
+    if facts.unused_columns:
+        rows.append(("Not used", _some(facts.unused_columns)))
     if result.too_few:
         rows.append(
             (
@@ -193,8 +192,8 @@ def _facts(result: Choices) -> list[tuple[str, str]]:
                 + _some([f"{name}\xa0({count})" for name, count in result.too_few.items()]),
             )
         )
-    if facts["one_sided"]:
-        rows.append(("One-sided", f"Always chose the same side: {_some(facts['one_sided'])}"))
+    if facts.one_sided:
+        rows.append(("One-sided", f"Always chose the same side: {_some(facts.one_sided)}"))
     return rows
 
 

@@ -1,5 +1,6 @@
 """What `compare` prints, and its page."""
 
+from dataclasses import asdict
 from typing import Any
 
 import pandas as pd
@@ -19,8 +20,8 @@ def main_table(result: Comparison) -> pd.DataFrame:
 
 def as_json(result: Comparison) -> dict[str, Any]:
     return {
-        "settings": result.settings,
-        "counts": result.counts,
+        "settings": asdict(result.settings),
+        "counts": asdict(result.counts),
         "passed_over": result.passed_over,
         "models": result.accuracy.to_dict("records"),
         "cues": result.cues.to_dict("records"),
@@ -35,7 +36,7 @@ def as_json(result: Comparison) -> dict[str, Any]:
 def as_text(result: Comparison) -> str:
     tables = [
         _cues(result),
-        model_rows(result, ".4%" if result.settings["in_sample"] else ".1%"),
+        model_rows(result, ".4%" if result.settings.in_sample else ".1%"),
         _confusion(result),
     ]
     if len(curves := result.learning_curves) > 1:
@@ -48,18 +49,16 @@ def as_text(result: Comparison) -> str:
 
 
 def finding(result: Comparison) -> str:
-    best = f"The best {'fit' if result.settings['in_sample'] else 'model'} is {leader(result)}."
-    if result.settings["in_sample"]:
+    best = f"The best {'fit' if result.settings.in_sample else 'model'} is {leader(result)}."
+    if result.settings.in_sample:
         best += " Fitting flatters flexible models; leave out --in-sample to test prediction."
-    return (
-        best if result.settings["ranks"] == "none" else f"{best} {association_and_verdict(result)}"
-    )
+    return best if result.settings.ranks == "none" else f"{best} {association_and_verdict(result)}"
 
 
 def as_page(result: Comparison) -> Page:
     from movierev.report import figures, sections
 
-    settings, in_sample = result.settings, result.settings["in_sample"]
+    settings, in_sample = result.settings, result.settings.in_sample
     coverage = "" if in_sample else "Intervals cover which items the table happens to hold."
     learned = [
         Table(
@@ -95,14 +94,14 @@ def as_page(result: Comparison) -> Page:
         "These are fits to the very pairs that are scored, which flatters flexible models."
     ] * in_sample
     return Page(
-        f"Which of two items in {result.source.name} is higher on {settings['criterion']}?",
-        f"The best {'fit' if in_sample else 'predictor'} of {settings['criterion']} is {best}",
+        f"Which of two items in {result.sources[0].name} is higher on {settings.criterion}?",
+        f"The best {'fit' if in_sample else 'predictor'} of {settings.criterion} is {best}",
         [sections.best_models(result), *sections.flexibility_findings(result), *caveat],
         parts,
         [
             sections.command_line(
-                ["compare", result.source.name],
-                settings | sections.models_option(result) | {"out": "report.html"},
+                ["compare", result.sources[0].name],
+                asdict(settings) | sections.models_option(result) | {"out": "report.html"},
             )
         ],
     )
@@ -110,32 +109,30 @@ def as_page(result: Comparison) -> Page:
 
 def _facts(result: Comparison) -> list[tuple[str, str]]:
     counts, settings = result.counts, result.settings
-    if not settings["in_sample"]:
+    if not settings.in_sample:
         method = (
-            f"Cross-validated by item: {settings['folds']} folds, {settings['repeats']} times "
-            f"over, with up to {settings['pairs']:,} pairs on each side"
+            f"Cross-validated by item: {settings.folds} folds, {settings.repeats} times "
+            f"over, with up to {settings.pairs:,} pairs on each side"
         )
-    elif counts["pairs_sampled"] < counts["pairs"]:
-        method = f"Fitted and scored on {counts['pairs_sampled']:,} pairs drawn at random (--pairs)"
+    elif counts.pairs_sampled < counts.pairs:
+        method = f"Fitted and scored on {counts.pairs_sampled:,} pairs drawn at random (--pairs)"
     else:
         method = "Fitted and scored on all pairs"
     facts = [
         (
             "Items",
-            f"{counts['items']:,}, giving {counts['pairs']:,} pairs that differ on "
-            f"{settings['criterion']}.",
+            f"{counts.items:,}, giving {counts.pairs:,} pairs that differ on {settings.criterion}.",
         ),
         (
             "Left out",
-            f"{counts['tied_pairs']:,} tied pairs, {counts['repeated_rows']:,} repeated rows and "
-            f"{counts['items_without_criterion']:,} items without a criterion.",
+            f"{counts.tied_pairs:,} tied pairs, {counts.repeated_rows:,} repeated rows and "
+            f"{counts.items_without_criterion:,} items without a criterion.",
         ),
         (
             "Missing",
-            f"{counts['missing_values']:,} cue values. A missing cue does not tell two items "
-            "apart.",
+            f"{counts.missing_values:,} cue values. A missing cue does not tell two items apart.",
         ),
-        ("Method", f"{method}; seed {settings['seed']}. A guess counts half."),
+        ("Method", f"{method}; seed {settings.seed}. A guess counts half."),
     ]
     if result.passed_over:
         others = listed([f"{column} ({why})" for column, why in result.passed_over.items()])

@@ -44,7 +44,9 @@ def as_json(result: Evaluation) -> dict[str, Any]:
     return {
         "run_id": result.run_id,
         "settings": asdict(result.settings),
-        "data": {name: selection.provenance[name] for name in ("origin", "stand_ins", "notes")}
+        "data": {
+            name: getattr(selection.provenance, name) for name in ("origin", "stand_ins", "notes")
+        }
         | {"films": selection.complete.groupby("year").size().to_dict()},
         "models": result.accuracy.to_dict("records"),
         "tradeoffs": {scale: tradeoff_json(found) for scale, found in result.tradeoffs.items()},

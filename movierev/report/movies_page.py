@@ -1,58 +1,19 @@
 """The report on the movies experiment."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from typing import Any
 
 import pandas as pd
 
-from movierev.progress import Progress, silent
-from movierev.report.export import Destination, Location
 from movierev.report.page import Chart, Page, Section, Table
 from movierev.report.robustness_text import learning_finding, robustness_finding
 from movierev.report.wording import data_facts, verdict
 from movierev.sources.catalog import SOURCES
 from movierev.stats.paper_results import EXPERIMENT_2
-from movierev.store.warehouse import Home, Warehouse
-from movierev.studies.movies.evaluate import Evaluation, evaluate
-from movierev.studies.movies.robustness import Robustness, latest_robustness
-from movierev.studies.movies.settings import Settings
+from movierev.studies.movies.evaluate import Evaluation
+from movierev.studies.movies.robustness import Robustness
+from movierev.studies.movies.settings import EvaluationSettings, ExperimentSettings
 from movierev.years import format_years
-
-RESAMPLES = 100
-
-
-@dataclass(frozen=True)
-class Report:
-    """The result of `write_report`. `page.figures` and `page.tables` hold what the page shows."""
-
-    page: Page
-    evaluation: Evaluation
-
-
-def write_report(
-    out: Location = None,
-    *,
-    figures: Location = None,
-    figure_format: str = "svg",
-    tables: Location = None,
-    resamples: int = RESAMPLES,
-    home: Home = None,
-    progress: Progress = silent,
-    **settings: Any,
-) -> Report:
-    """Run Experiment 2 with a bootstrap over films, and write one self-contained page to `out`.
-
-    `figures` and `tables` name folders for each figure ("svg", "png" or "pdf") and for each table
-    (LaTeX and Markdown). `settings` are those of `evaluate`.
-    """
-    destination = Destination(out, figures, figure_format, tables)
-    result = evaluate(resamples=resamples, home=home, progress=progress, **settings)
-    progress("Drawing figures", 0, 1)
-    page = movies_page(
-        result, latest_robustness(result.selection, list(result.accuracy["model"]), Warehouse(home))
-    )
-    destination.write(page)
-    return Report(page, result)
 
 
 def movies_page(result: Evaluation, varied: Robustness | None) -> Page:
@@ -82,7 +43,7 @@ def movies_page(result: Evaluation, varied: Robustness | None) -> Page:
             f"One experiment like the paper's says little: its curve has an interior peak in "
             f"{tradeoff.spread['peak'].notna().mean():.0%} of {settings.draws} draws of the pairs."
         )
-    if stand_ins := result.selection.provenance["stand_ins"]:
+    if stand_ins := result.selection.provenance.stand_ins:
         replaced = " and ".join(f"{cue} for {own}" for cue, own in stand_ins.items())
         finding.append(f"This is not the paper's own data: it uses {figures.plain(replaced)}.")
 
@@ -160,8 +121,8 @@ def movies_page(result: Evaluation, varied: Robustness | None) -> Page:
     )
 
 
-def _options(settings: Settings) -> dict[str, Any]:
-    defaults = asdict(Settings())
+def _options(settings: ExperimentSettings) -> dict[str, Any]:
+    defaults = asdict(EvaluationSettings())
     options = {
         name: value
         for name, value in asdict(settings).items()
@@ -171,7 +132,7 @@ def _options(settings: Settings) -> dict[str, Any]:
         {"train_year": settings.train_year}
         | options
         | {
-            "test_years": format_years(settings.test_years or ()),
+            "test_years": format_years(settings.years_to_test),
         }
     )
 
@@ -180,7 +141,7 @@ def _data_tables(result: Evaluation) -> list[Table]:
     selection = result.selection
     known = selection.films.groupby("year")[[selection.criterion, *selection.cues]].count()
     known["every cue"] = selection.complete.groupby("year").size()
-    used = {name for names in selection.provenance["origin"].values() for name in names}
+    used = {name for names in selection.provenance.origin.values() for name in names}
     rows = [
         (source.title, ", ".join(its), source.licence)
         for source in SOURCES.values()

@@ -1,5 +1,6 @@
 """Which module presents each kind of result."""
 
+from html import escape
 from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
@@ -22,6 +23,14 @@ _MODULES = {
 
 def printer_of(result: Any) -> ModuleType:
     return import_module(f"movierev.report.{_MODULES[type(result).__name__]}")
+
+
+def summary_text(result: Any) -> str:
+    return str(printer_of(result).as_text(result))
+
+
+def summary_html(result: Any) -> str:
+    return f"<pre>{escape(summary_text(result))}</pre>"
 
 
 def write_page(

@@ -16,7 +16,7 @@ _RANKED_BY = {"gross_domestic": "US grosses", "gross_worldwide": "worldwide gros
 def data_facts(selection: Selection) -> list[tuple[str, str]]:
     """What a run used, as labels and sentences."""
     settings, provenance = selection.settings, selection.provenance
-    ranking, known = str(settings.ranking), provenance["known"]
+    ranking, known = str(settings.ranking), provenance.known
     top = _RANKED_BY.get(ranking, f"on {ranking} (not the top-grossing)")
     pool = f"{min(known):,} to {max(known):,}" if min(known) < max(known) else f"{known[0]:,}"
     sizes = selection.complete.groupby("year").size()
@@ -34,7 +34,7 @@ def data_facts(selection: Selection) -> list[tuple[str, str]]:
         named = [f"{film.title} ({film.year}, #{film.rank})" for film in omitted[:3].itertuples()]
         more = [f"{len(omitted) - 3:,} more"] if len(omitted) > 3 else []
         facts.append(("Omitted", f"{listed(named + more)}, for an unknown cue."))
-    stand_ins = [f"{cue} stands in for {own}" for cue, own in provenance["stand_ins"].items()]
+    stand_ins = [f"{cue} stands in for {own}" for cue, own in provenance.stand_ins.items()]
     cues = f"{', '.join(selection.cues)}{' (as logarithms)' if settings.log else ''}"
     facts += [
         (
@@ -44,9 +44,9 @@ def data_facts(selection: Selection) -> list[tuple[str, str]]:
             f"seed {settings.seed}.",
         ),
         ("Cues", f"{cues}, to predict {selection.criterion}." + _sentence(listed(stand_ins))),
-        ("Data", _origins(provenance["origin"])),
+        ("Data", _origins(provenance.origin)),
     ]
-    return facts + [("Note", note) for note in provenance["notes"]]
+    return facts + [("Note", note) for note in provenance.notes]
 
 
 def leader(outcome: AccuracyResult) -> str:

@@ -1,4 +1,4 @@
-"""The paper's regression of accuracy on flexibility, for many sets of scores at once.
+"""The paper's regression of accuracy on flexibility, for many replicates and draws at once.
 
 A report fits some ten thousand of these small binomial GLMs. statsmodels takes 2.5 ms for each, so
 Newton's method runs here on all of them together; the tests hold it to statsmodels' results.

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.special import ndtri, stdtrit
 
 from movierev.models import Model
-from movierev.models.base import Floats, Integers
+from movierev.models.base import Flags, Floats, Integers
 from movierev.seeds import normal_draws, random_stream
 
 INTERVAL = (0.025, 0.975)
@@ -32,6 +32,10 @@ class Scores:
     @property
     def names(self) -> list[str]:
         return [model.name for model in self.models]
+
+    @property
+    def uses_cues(self) -> Flags:
+        return np.array([not model.ignores_cues for model in self.models])
 
     @property
     def by_draw(self) -> Floats:

@@ -2,14 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from movierev.models.base import Flags, Floats
 from movierev.stats.contrast import Contrast, direct_contrast, summits
-from movierev.stats.curves import POWERS, Curves, correlations, fit_curves
+from movierev.stats.curves import POWERS, Curves, correlations, fit_curves, interior_peak
+from movierev.stats.regression import fit_regression
 from movierev.stats.scores import INTERVAL, Scores
+
+if TYPE_CHECKING:
+    from statsmodels.genmod.generalized_linear_model import GLMResults
 
 
 @dataclass(frozen=True)
@@ -38,16 +44,13 @@ class Scale:
         return Scale(self.scores[list(models)], replicates)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Tradeoff:
     """Accuracy against flexibility, on one scale.
 
     Attributes:
         rank_scores: By model.
-        statistics: Of the run's own draw: `r`, `r_cue_users` (without the models that ignore the
-            cues), `aic_<form>`, the reported form's coefficients `b<power>` with their standard
-            errors `se<power>`, and its `peak` (NaN: no interior peak).
-        spread: The same columns, with a row for each further draw.
+        spread: The columns of `statistics`, with a row for each further draw.
         estimates: `r`, `r_cue_users`, the coefficients and the peak, of all draws together.
         replicates: The same columns, as they might have come out with other luck.
         curves: The reported form: the estimate, and then each replicate.
@@ -55,12 +58,39 @@ class Tradeoff:
     """
 
     rank_scores: "pd.Series[float]"
-    statistics: "pd.Series[float]"
     spread: pd.DataFrame
     estimates: "pd.Series[float]"
     replicates: pd.DataFrame
     curves: Curves
     contrast: Contrast | None
+    scores: Scores
+    forms: Forms
+
+    def __repr__(self) -> str:
+        return f"{self.intervals.round(3)}\n{self.contrast or 'No contrast'}"
+
+    @cached_property
+    def regressions(self) -> "dict[str, GLMResults]":
+        """statsmodels' fit of each form to the run's own draw."""
+        ranks, own = np.asarray(self.rank_scores, np.float64), self.scores.correct[0]
+        return {
+            form: fit_regression(ranks, own, self.scores.trials, form)
+            for form in self.forms.compared
+        }
+
+    @property
+    def regression(self) -> "GLMResults":
+        """That of the form whose peak is reported."""
+        return self.regressions[self.forms.reported]
+
+    @cached_property
+    def statistics(self) -> "pd.Series[float]":
+        """Of the run's own draw: `r`, `r_cue_users` (without the models that ignore the cues),
+        `aic_<form>`, the reported form's coefficients `b<power>` with their standard errors
+        `se<power>`, and its `peak` (NaN: no interior peak)."""
+        ranks = np.asarray(self.rank_scores, np.float64)
+        fits = {form: _as_curves(fit, form, ranks) for form, fit in self.regressions.items()}
+        return _draw_statistics(ranks, self.scores, slice(1), fits, self.forms.reported).iloc[0]
 
     @property
     def shows_tradeoff(self) -> bool:
@@ -83,16 +113,13 @@ def analyse(scores: Scores, scale: Scale, forms: Forms) -> Tradeoff:
     """Relate the scores to flexibility, for the models that the scale has."""
     names = list(scale.scores.index)
     scores = scores.of(names)
-    uses_cues = np.array([not model.ignores_cues for model in scores.models])
     ranks = np.asarray(scale.scores, dtype=np.float64)
-
-    fits = {form: fit_curves(ranks, scores.correct, scores.trials, form) for form in forms.compared}
-    reported = fits[forms.reported]
-    by_draw = _statistics(ranks, scores.by_draw, uses_cues, reported, forms.reported)
-    for place, form in enumerate(forms.compared, start=2):
-        by_draw.insert(place, f"aic_{form}", fits[form].aic)
-    for power in POWERS[forms.reported]:
-        by_draw[f"se{power}"] = reported.standard_errors[:, power]
+    further = slice(1, None)
+    fits = {
+        form: fit_curves(ranks, scores.correct[further], scores.trials, form)
+        for form in forms.compared
+    }
+    spread = _draw_statistics(ranks, scores, further, fits, forms.reported)
 
     # From here on, row 0 is the estimate and the other rows are its replicates.
     accuracy = np.vstack([scores.mean, scores.replicates])
@@ -101,17 +128,36 @@ def analyse(scores: Scores, scale: Scale, forms: Forms) -> Tradeoff:
         all_ranks[1:] = scale.replicates.to_numpy()[: len(scores.replicates)]
     total = scores.trials.sum()
     curves = fit_curves(all_ranks, total * accuracy[..., None], total, forms.reported)
-    pooled = _statistics(all_ranks, accuracy, uses_cues, curves, forms.reported)
+    pooled = _statistics(all_ranks, accuracy, scores.uses_cues, curves, forms.reported)
     peaks = summits(all_ranks, accuracy, total, curves.peak)
     return Tradeoff(
         scale.scores,
-        by_draw.iloc[0],
-        by_draw.iloc[1:].rename_axis("draw"),
+        spread.set_axis(pd.RangeIndex(1, len(spread) + 1, name="draw")),
         pooled.iloc[0],
         pooled.iloc[1:],
         curves,
         direct_contrast(names, all_ranks, accuracy, peaks),
+        scores,
+        forms,
     )
+
+
+def _as_curves(fit: "GLMResults", form: str, ranks: Floats) -> Curves:
+    coefficients, errors = np.zeros((2, 1, 5))
+    coefficients[0, POWERS[form]], errors[0, POWERS[form]] = fit.params, fit.bse
+    peak = interior_peak(coefficients, ranks.min(), ranks.max())
+    return Curves(coefficients, errors, np.array([fit.aic]), peak)
+
+
+def _draw_statistics(
+    ranks: Floats, scores: Scores, draws: slice, fits: dict[str, Curves], reported: str
+) -> pd.DataFrame:
+    table = _statistics(ranks, scores.by_draw[draws], scores.uses_cues, fits[reported], reported)
+    for place, (form, curves) in enumerate(fits.items(), start=2):
+        table.insert(place, f"aic_{form}", curves.aic)
+    for power in POWERS[reported]:
+        table[f"se{power}"] = fits[reported].standard_errors[:, power]
+    return table
 
 
 def _statistics(

@@ -4,17 +4,23 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from movierev.errors import MovierevError
 from movierev.flexibility.recovery import Recovery
+from movierev.flexibility.scales import Flexibility
+from movierev.flexibility.settings import RankSettings
+from movierev.results import Result
 from movierev.stats.curves import POWERS
 from movierev.stats.scores import Scores
-from movierev.stats.tradeoff import Forms, Scale, Tradeoff, analyse
+from movierev.stats.tradeoff import Forms, Tradeoff, analyse
+from movierev.tabular.columns import UserTable
 
 
-@dataclass(frozen=True)
-class AccuracyResult:
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class AccuracyResult(Result):
     """The part of a result that all experiments share.
 
     Attributes:
+        settings: With every choice that was left to the data filled in.
         accuracy: One row a model: `accuracy`, the columns of `Scores.intervals`, `rank_score` with
             its interval, and `paper_rank_score`.
         tradeoffs: The regression and the contrast, on "measured" ranks and the "paper"'s. The
@@ -22,12 +28,21 @@ class AccuracyResult:
         recovery: The flexibility simulation, if it was used.
     """
 
+    settings: RankSettings
     accuracy: pd.DataFrame
     tradeoffs: dict[str, Tradeoff]
     recovery: Recovery | None
 
     @property
     def scale(self) -> str:
+        """The name of the scale that `tradeoff` is on."""
+        if not self.tradeoffs:
+            cause = (
+                'this run left flexibility out. Use ranks="measured" or ranks="paper"'
+                if self.settings.ranks == "none"
+                else "it needs four or more models of different flexibility. Name more models"
+            )
+            raise MovierevError(f"There is no trade-off to report: {cause}.")
         return next(iter(self.tradeoffs))
 
     @property
@@ -40,22 +55,28 @@ class AccuracyResult:
         return self.accuracy.set_index("model")["mean" if "mean" in self.accuracy else "accuracy"]
 
 
-def model_table(
-    scores: Scores, scales: dict[str, Scale], recovery: Recovery | None
-) -> pd.DataFrame:
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class OwnTablesResult(AccuracyResult):
+    """A result on the user's own tables, which are its `sources`."""
+
+    sources: list[UserTable]
+
+
+def model_table(scores: Scores, flexibility: Flexibility) -> pd.DataFrame:
     table = scores.intervals().rename(columns={"mean": "accuracy"})
+    recovery, paper = flexibility.recovery, flexibility.scales.get("paper")
     ranks = ["rank_score", "rank_low", "rank_high"]
     table[ranks] = recovery.table.set_index("model")[ranks] if recovery else float("nan")
-    table["paper_rank_score"] = scales["paper"].scores if "paper" in scales else float("nan")
+    table["paper_rank_score"] = paper.scores if paper else float("nan")
     return table.reset_index()
 
 
 def tradeoffs_where_possible(
-    scores: Scores, scales: dict[str, Scale], forms: Forms
+    scores: Scores, flexibility: Flexibility, forms: Forms
 ) -> dict[str, Tradeoff]:
     """With too few models, the forms that need more are left out, or the whole scale is."""
     found = {}
-    for name, scale in scales.items():
+    for name, scale in flexibility.scales.items():
         compared = tuple(
             form for form in forms.compared if len(POWERS[form]) <= scale.scores.nunique()
         )

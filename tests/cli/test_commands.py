@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+import typer
 
 from movierev.cli import app
 
@@ -82,11 +83,22 @@ def test_help_and_sql_import_nothing_slow(bundled):
 
 def test_every_command_is_documented():
     manual = (ROOT / "docs" / "commands.md").read_text()
-    for command in app.registered_commands:
-        assert f"`movierev {command.name or command.callback.__name__}" in manual
+    for command in typer.main.get_command(app).commands:
+        assert f"`movierev {command}" in manual
 
 
 def test_agreement_with_table_1_needs_three_of_its_models(cli):
     quick = ("flexibility", "--replications", 2, "--models")
     assert "Spearman" not in cli(*quick, "lda,tallying,unit_weights").stdout
     assert "1.00." in cli(*quick, "coin_flip,unit_weights,take_the_best,lda").stdout.split()[-1]
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="no device that is always full")
+@pytest.mark.parametrize("query", ["SELECT 1", "FROM records"])
+def test_output_to_a_full_disk_names_the_cause(small, query):
+    with Path("/dev/full").open("w") as full:
+        command = [sys.executable, "-m", "movierev", "sql", query, "--format", "csv"]
+        result = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert result.returncode == 1
+    assert result.stderr.startswith("Error: The output is incomplete: No space left")
+    assert len(result.stderr.splitlines()) == 1

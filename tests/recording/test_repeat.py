@@ -1,5 +1,7 @@
+import sys
 from datetime import datetime
 
+import duckdb
 import numpy as np
 import pytest
 
@@ -55,3 +57,23 @@ def test_numbers_from_numpy_are_numbers(small, rows):
     assert movierev.repeat(3).settings.replications == 3
     with pytest.raises(MovierevError, match="--train-year must be a number"):
         movierev.pairs("2000")
+
+
+def test_outside_code_is_named_and_run_only_when_told_to(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "my_repeated_module.py").write_text(
+        "from sklearn.dummy import DummyClassifier as model"
+    )
+    movierev.measure_flexibility("my_repeated_module:model", replications=2, rows=5, jobs=1)
+    del sys.modules["my_repeated_module"]
+    refusal = cli("repeat", 1, status=1).stderr
+    assert "my_repeated_module:model" in refusal and "repeat 1 --run-code" in refusal
+    assert "my_repeated_module" not in sys.modules
+    assert "The numbers are those of run 1." in cli("repeat", 1, "--run-code").stderr
+
+
+def test_a_run_of_an_unknown_study_is_not_repeated_as_another(cli, home):
+    movierev.measure_flexibility("tallying", replications=2)
+    with duckdb.connect(home / "warehouse" / "movierev.duckdb") as connection:
+        connection.execute("UPDATE runs SET command = 'settings'")
+    assert "`settings`, which this movierev does not have" in cli("repeat", 1, status=1).stderr

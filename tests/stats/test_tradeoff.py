@@ -11,6 +11,7 @@ from movierev.stats.contrast import direct_contrast
 from movierev.stats.curves import POWERS, correlations, fit_curves, interior_peak
 from movierev.stats.known_shapes import RANKS, STEP, simulate_experiments
 from movierev.stats.paper_results import EXPERIMENT_1, EXPERIMENT_2
+from movierev.stats.regression import fit_regression
 from movierev.stats.scores import Scores, replicates_of_mean
 from movierev.stats.tradeoff import MOVIE_FORMS, Scale, analyse
 
@@ -137,3 +138,23 @@ def test_a_tie_for_best_is_shared():
     table = scores.intervals()
     assert table["best_in_draws"].tolist() == [0.75, 0.25, 0]
     assert table["behind"].tolist() == pytest.approx([0, 0.2, 0.8])
+
+
+def test_the_reported_draw_is_statsmodels_own_fit():
+    found = analysed(STEP)
+    assert found.regression.nobs == 210
+    assert list(found.regression.params.index) == ["intercept", "x", "x^3"]
+    batched = fit_curves(RANKS, found.scores.correct[0], 20, MOVIE_FORMS.reported)
+    assert found.statistics[["b0", "b1", "b3"]].tolist() == found.regression.params.tolist()
+    assert found.statistics["peak"] == pytest.approx(batched.peak)
+    assert list(found.statistics.index) == list(found.spread.columns)
+
+
+def test_counting_equal_rows_changes_no_statistic():
+    trials = np.tile([20, 30], 200)
+    correct = np.random.default_rng(0).binomial(trials, STEP[:, None]).astype(float)
+    counted = fit_regression(RANKS, correct, trials, "cubic")
+    curves = fit_curves(RANKS, correct, trials, "cubic")
+    assert counted.nobs < correct.size
+    assert counted.aic == pytest.approx(curves.aic, rel=1e-10)
+    assert counted.bse.tolist() == pytest.approx(curves.standard_errors[:4])

@@ -34,7 +34,7 @@ def test_simulated_choosers_are_recovered(simulated):
         for truth, best in zip(people["simulated_by"], people["best_model"], strict=True)
     ]
     assert np.mean(found) >= 0.8
-    assert result.facts["simulated"]
+    assert result.facts.simulated
     assert list(result.by_day.index) == [2, 3, 4, 5, 6]
     assert [name for name in result.tradeoff.statistics.index if "aic" in name][-1] == "aic_quartic"
 
@@ -73,7 +73,7 @@ def test_short_and_one_sided_people_break_nothing(simulated):
     table.loc[table["participant"] == 2, "choice"] = "B"
     result = movierev.choices(table, ranks="none")
     assert result.too_few == {"3": 7}
-    assert result.facts["one_sided"] == ["2"]
+    assert result.facts.one_sided == ["2"]
     assert result.by_person.loc["2", "logistic"] == 1
 
 
@@ -211,7 +211,7 @@ def test_days_of_unknown_order_are_refused(simulated):
 
 def test_a_trial_in_two_files_is_refused(simulated):
     days = [rows for _, rows in simulated.groupby("day")]
-    assert movierev.choices(*days[::-1], **QUICK).facts["trials"] == len(simulated)
+    assert movierev.choices(*days[::-1], **QUICK).facts.trials == len(simulated)
     with pytest.raises(MovierevError, match="repeats a trial"):
         movierev.choices(days[0], simulated, **QUICK)
 
@@ -220,17 +220,15 @@ def test_ids_and_outcomes_are_not_cues_and_case_splits_no_pair(simulated):
     chose_a = (simulated["choice"] == "A").astype(int)
     table = simulated.assign(id_A=1, id_B=2, chosen_A=chose_a, chosen_B=1 - chose_a)
     result = movierev.choices(table.rename(columns={"Design_B": "design_B"}), **QUICK)
-    assert result.settings["cues"] == list(SCALES)
-    assert "chosen_A" in result.facts["unused_columns"]
+    assert result.settings.cues == list(SCALES)
+    assert "chosen_A" in result.facts.unused_columns
 
 
 def test_named_columns_are_differences_or_else_refused(simulated):
     table = as_differences(simulated).rename(
         columns={"x0": "p1", "x1": "p2", "x2": "q1", "x3": "q2"}
     )
-    assert (
-        len(movierev.choices(table, cues="p1,p2,q1,q2", first="0", **QUICK).settings["cues"]) == 4
-    )
+    assert len(movierev.choices(table, cues="p1,p2,q1,q2", first="0", **QUICK).settings.cues) == 4
     with pytest.raises(MovierevError, match="Write Design in --cues"):
         movierev.choices(simulated, cues="Design_A,Design_B", **QUICK)
 
@@ -261,7 +259,7 @@ def renamed(table, pattern, marks):
 def test_the_options_columns_are_paired_however_they_are_marked(simulated, pattern, marks):
     few = simulated[:300]
     result = movierev.choices(renamed(few, pattern, marks), first="A", **QUICK)
-    assert result.settings["cues"] == [scale.split()[0] for scale in SCALES]
+    assert result.settings.cues == [scale.split()[0] for scale in SCALES]
     assert result.scores.equals(movierev.choices(few, **QUICK).scores)
 
 
@@ -277,11 +275,11 @@ def test_any_two_columns_can_be_named_as_a_pair(simulated, caplog):
 
 def test_numbered_attributes_of_lettered_options_are_paired_by_the_choices():
     table = movierev.design(2, scales="p1,p2", simulate="tallying")
-    assert movierev.choices(table, **QUICK).settings["cues"] == ["p1", "p2"]
+    assert movierev.choices(table, **QUICK).settings.cues == ["p1", "p2"]
     keyed = table.replace({"A": "f", "B": "j"})
-    assert movierev.choices(keyed, first="f", **QUICK).settings["cues"] == ["p1", "p2"]
+    assert movierev.choices(keyed, first="f", **QUICK).settings.cues == ["p1", "p2"]
     prefixed = {f"p{n}_{side}": f"{side}_p{n}" for n in "12" for side in "AB"}
-    assert movierev.choices(table.rename(columns=prefixed), **QUICK).settings["cues"] == [
+    assert movierev.choices(table.rename(columns=prefixed), **QUICK).settings.cues == [
         "p1",
         "p2",
     ]
@@ -294,14 +292,14 @@ def test_other_pairs_of_columns_are_no_attributes(simulated):
     rng, table = np.random.default_rng(0), simulated[:300]
     table = table.assign(**{name: rng.random(300) for name in others.split()})
     table = table.assign(stim_index_A=rng.integers(9, size=300), stim_index_B=3)
-    assert movierev.choices(table, **QUICK).settings["cues"] == list(SCALES)
-    assert movierev.choices(table, cues="gaze", first="A", **QUICK).settings["cues"] == ["gaze"]
+    assert movierev.choices(table, **QUICK).settings.cues == list(SCALES)
+    assert movierev.choices(table, cues="gaze", first="A", **QUICK).settings.cues == ["gaze"]
 
 
 def test_every_scale_that_design_writes_is_a_cue():
     scales = ["Glycemic index", "Sales rank", "Choice of flavours", "Vitamin A"]
     table = movierev.design(2, scales=scales, simulate="tallying")
-    assert movierev.choices(table, **QUICK).settings["cues"] == scales
+    assert movierev.choices(table, **QUICK).settings.cues == scales
 
 
 @pytest.mark.parametrize("order", [["alt"], ["participant", "trial"]])
@@ -318,7 +316,7 @@ def test_a_trial_twice_in_one_file_is_refused_and_an_instruction_row_is_not(simu
     with pytest.raises(MovierevError, match="Line 302 repeats"):
         movierev.choices(pd.concat([simulated[:300]] * 2), **QUICK)
     instructed = pd.concat([pd.DataFrame({"participant": [1, 1]}), simulated[:300]])
-    assert movierev.choices(instructed.assign(screen="text"), **QUICK).facts["trials"] == 300
+    assert movierev.choices(instructed.assign(screen="text"), **QUICK).facts.trials == 300
 
 
 def test_days_with_a_dot_are_not_sorted_as_decimals(simulated):

@@ -1,5 +1,6 @@
 import json
 import warnings
+from dataclasses import asdict
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,9 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import movierev
 from movierev import MovierevError
-from movierev.studies.items import compare as comparison
+from movierev.models import resolve_models
+from movierev.studies.items import cross_validation
+from movierev.studies.items.settings import ComparisonSettings
 
 # B beats C although only C has the second cue; D and E tie.
 WORKED = "name,size,first,second\nA,9,1,1\nB,7,1,0\nC,5,0,1\nD,2,0,0\nE,2,0,\nF,,1,1\n"
@@ -52,7 +55,7 @@ def test_a_case_worked_on_paper(tmp_path):
         models="take_the_best,unit_weights",
         ranks="none",
     )
-    assert result.counts == {
+    assert asdict(result.counts) == {
         "items": 5,
         "items_without_criterion": 1,
         "repeated_rows": 0,
@@ -86,18 +89,18 @@ def test_ids_text_and_the_criterion_in_other_units_are_not_cues():
         .replace("$0,500", "$500")
     )
     result = movierev.compare(table, "size", in_sample=True, models="response_bias", ranks="none")
-    assert result.settings["cues"] == ["a", "b", "c", "coastal", "rent"]
+    assert result.settings.cues == ["a", "b", "c", "coastal", "rent"]
     assert result.accuracy["accuracy"].item() < 0.56
 
 
 def test_no_item_is_on_both_sides(monkeypatch):
-    overlaps, confusion = [], comparison._confusion
+    overlaps, confusion = [], cross_validation._confusion
 
     def spy(models, train, test, *rest):
         overlaps.append(set(train.items.criterion) & set(test.items.criterion))
         return confusion(models, train, test, *rest)
 
-    monkeypatch.setattr(comparison, "_confusion", spy)
+    monkeypatch.setattr(cross_validation, "_confusion", spy)
     noise = items(60).assign(size=np.random.default_rng(1).normal(size=60))
     result = movierev.compare(noise, "size", models="nearest_neighbour", ranks="none", jobs=1)
     assert overlaps and not any(overlaps)
@@ -107,18 +110,19 @@ def test_no_item_is_on_both_sides(monkeypatch):
 def test_intervals_cover_the_true_accuracy():
     # With a single cue that correlates rho with the criterion, accuracy is 1/2 + arcsin(rho) / pi.
     truth, covered = 0.5 + np.arcsin(1 / 1.5) / np.pi, []
-    bench = comparison.Bench.of("tallying", None, 1, None, comparison.silent)
+    models = resolve_models("tallying")
     for seed in range(60):
         table = items(40, seed)
         cues, criterion = table[["a"]].to_numpy(), table["size"].to_numpy()
-        splits = enumerate(comparison._splits(criterion, 2, 10, seed))
+        settings = ComparisonSettings(criterion="size", seed=seed)
+        splits = enumerate(cross_validation.split_items(criterion, settings))
         cells = [
-            comparison._split_confusion(bench.models, cues, criterion, split, 1000, 1000, seed, n)[
+            cross_validation._split_confusion(models, cues, criterion, split, 1000, 1000, seed, n)[
                 0
             ]
             for n, split in splits
         ]
-        interval = comparison._scores(bench.models, np.array(cells), 2, seed).intervals()
+        interval = cross_validation.scores_of(models, np.array(cells), settings).intervals()
         covered.append(interval["mean_low"].item() < truth < interval["mean_high"].item())
     assert 0.88 <= np.mean(covered) < 1
 
@@ -148,9 +152,9 @@ def test_a_run_is_repeated_only_on_the_same_file(tmp_path, cli):
         "--repeats",
         2,
     )
-    assert "The numbers are those of run 1." in cli("repeat", 1).stderr
+    assert "The numbers are those of run 1." in cli("repeat", 1, "--run-code").stderr
     items(13).to_csv(tmp_path / "items.csv")
-    assert "has changed" in cli("repeat", 1, status=1).stderr
+    assert "has changed" in cli("repeat", 1, "--run-code", status=1).stderr
 
 
 @pytest.mark.parametrize(
@@ -175,7 +179,7 @@ def test_bad_input_names_its_cause_and_changes_nothing(tmp_path, home, text, set
 
 def cues_of(table):
     result = movierev.compare(table, "size", in_sample=True, models="tallying", ranks="none")
-    return result.settings["cues"]
+    return result.settings.cues
 
 
 def test_indices_and_initials_are_cues():
@@ -198,8 +202,8 @@ def test_a_repeated_item_counts_once_but_equal_profiles_are_kept():
 
     once, thrice = run(items(30)), run(pd.concat([items(30)] * 3))
     assert thrice.accuracy.equals(once.accuracy)
-    assert thrice.counts["repeated_rows"] == 60
-    assert run((items(90) > 0).astype(int)).counts["items"] == 90
+    assert thrice.counts.repeated_rows == 60
+    assert run((items(90) > 0).astype(int)).counts.items == 90
 
 
 def test_our_own_classifier_is_scored_as_its_model():
@@ -233,6 +237,6 @@ def test_a_classifiers_warning_is_shown_once(caplog):
 
 def test_tables_from_python():
     numbered = pd.DataFrame(items(12).to_numpy())
-    assert movierev.compare(numbered, 3, models="tallying", ranks="none").counts["items"] == 12
+    assert movierev.compare(numbered, 3, models="tallying", ranks="none").counts.items == 12
     with pytest.raises(MovierevError, match="DataFrame, not ndarray"):
         movierev.compare(numbered.to_numpy(), 3)

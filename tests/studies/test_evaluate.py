@@ -9,11 +9,12 @@ from sklearn.preprocessing import StandardScaler
 
 import movierev
 from movierev.models import resolve_models
+from movierev.recording import stored_flexibility, stored_results
 from movierev.store.warehouse import Warehouse
-from movierev.studies import flexibility as measurement
 from movierev.studies.movies import draws
-from movierev.studies.movies.pairs import find_films, study_of
-from movierev.studies.movies.settings import Settings
+from movierev.studies.movies.films import find_films
+from movierev.studies.movies.pairs import sampler_of
+from movierev.studies.movies.settings import FilmSettings
 
 QUICK = {"ranks": "paper", "draws": 2}
 FEW = "coin_flip,minimalist,logistic,random_forest,pattern_network"
@@ -21,7 +22,7 @@ FEW = "coin_flip,minimalist,logistic,random_forest,pattern_network"
 
 @pytest.fixture(scope="module")
 def study(bundled_template):
-    return study_of(find_films(Settings(), Warehouse(bundled_template))[0])
+    return sampler_of(find_films(FilmSettings(), Warehouse(bundled_template))[0])
 
 
 def test_an_empty_home_gets_the_films_and_a_full_record(rows):
@@ -97,37 +98,37 @@ def test_the_papers_cue_replaces_its_stand_in_only_where_it_covers_every_year(
         f"WHERE rank <= CASE year WHEN 2005 THEN {100 * share} ELSE 100 END"
     )
     say("omdb", covered, "likes")
-    selection, _ = find_films(Settings(), Warehouse())
+    selection, _ = find_films(FilmSettings(), Warehouse())
     assert selection.cues == ["budget", "critic_reviews", "imdb_score", cue]
     hint = "--cues budget,critic_reviews,imdb_score,facebook_likes"
-    assert any(hint in note for note in selection.provenance["notes"]) == (share < 0.9)
+    assert any(hint in note for note in selection.provenance.notes) == (share < 0.9)
 
 
 def test_default_test_years_are_those_with_data(bundled):
-    selection, _ = find_films(Settings(train_year=2010), Warehouse())
+    selection, _ = find_films(FilmSettings(train_year=2010), Warehouse())
     assert selection.test_years == [2011, 2012, 2013]
-    assert selection.provenance["notes"] == ["Too few films to test on in 2014-2020."]
+    assert selection.provenance.notes == ["Too few films to test on in 2014-2020."]
 
 
 def test_flexibility_is_reused_only_while_settings_and_code_are_the_same(monkeypatch):
-    simulated, recover = [], measurement.recover
+    simulated, recover = [], stored_flexibility.recover
 
     def counting(learners, *arguments, **keywords):
         simulated.append([learner.name for learner in learners])
         return recover(learners, *arguments, **keywords)
 
-    monkeypatch.setattr(measurement, "recover", counting)
+    monkeypatch.setattr(stored_flexibility, "recover", counting)
     first = movierev.measure_flexibility("lda", replications=2)
     second = movierev.measure_flexibility("tallying,lda", replications=2)
     movierev.measure_flexibility("lda", replications=2, seed=1)
-    monkeypatch.setattr(measurement, "code_checksum", lambda: "edited")
+    monkeypatch.setattr(stored_results, "current_versions", lambda: {"model_code": "edited"})
     movierev.measure_flexibility("lda", replications=2)
     assert simulated == [["lda"], ["tallying"], ["lda"], ["lda"]]
     assert np.array_equal(first.correct[0], second.correct[1])
 
 
 def test_imports_leave_a_run_its_films_and_cues(bundled, say, rows):
-    runs = [Settings(), Settings(train_year=2010)]
+    runs = [FilmSettings(), FilmSettings(train_year=2010)]
     before = [find_films(settings, Warehouse())[0] for settings in runs]
     newer = [
         (f"tt9{year}{place:03}", f"Film {place}", year, variable, value + place)

@@ -7,12 +7,11 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from movierev.models import Model, compile_models, predict_choices
+from movierev.models import Model, predict_choices
 from movierev.models.base import Floats
 from movierev.models.scoring import warn_if_slow
 from movierev.pairing import Pairs, count_pairs, draw_pairs
-from movierev.parallel.runner import Jobs, perform, run_tasks
-from movierev.progress import Progress
+from movierev.recording.context import RunContext
 from movierev.seeds import random_stream
 from movierev.stats.scores import Scores, replicates_of_mean
 
@@ -39,7 +38,7 @@ class Group:
 
 
 @dataclass(frozen=True)
-class Study:
+class PairSampler:
     """One group to train on and others to test on."""
 
     train: Group
@@ -92,41 +91,35 @@ class Study:
             group.resampled(random_stream(self.seed, "resample", resample, group.label))
             for group in (self.train, *self.tests)
         )
-        study = replace(self, train=train, tests=tuple(tests))
+        sampler = replace(self, train=train, tests=tuple(tests))
         # Negative numbers keep these draws apart from those on the real items.
         draws = [-1 - resample * DRAWS_PER_RESAMPLE - draw for draw in range(DRAWS_PER_RESAMPLE)]
-        return np.asarray(study.correct(models, draws).sum(axis=2) / study.trials.sum())
+        return np.asarray(sampler.correct(models, draws).sum(axis=2) / sampler.trials.sum())
 
 
-def draw_tasks(study: Study, models: Sequence[Model], draws: int) -> list[Callable[[], Floats]]:
-    """Coarse tasks whose results, stacked, are `study.correct` of the first `draws` draws."""
+def draw_tasks(
+    sampler: PairSampler, models: Sequence[Model], draws: int
+) -> list[Callable[[], Floats]]:
+    """Coarse tasks whose results, stacked, are `sampler.correct` of the first `draws` draws."""
     return [
-        partial(study.correct, models, range(start, min(start + _DRAWS_PER_TASK, draws)))
+        partial(sampler.correct, models, range(start, min(start + _DRAWS_PER_TASK, draws)))
         for start in range(0, draws, _DRAWS_PER_TASK)
     ]
 
 
-def score_study(
-    study: Study,
-    models: Sequence[Model],
-    draws: int,
-    resamples: int,
-    jobs: Jobs,
-    progress: Progress,
-) -> Scores:
+def score_draws(sampler: PairSampler, draws: int, resamples: int, context: RunContext) -> Scores:
     """Score the models on `draws` draws, and on `resamples` bootstrap resamples of the items."""
-    all_draws = draws + resamples * DRAWS_PER_RESAMPLE
-    warn_if_slow(models, study.train.pairs, all_draws * int(study.trials.sum()))
-    compile_models(models, progress)
-    tasks = draw_tasks(study, models, draws)
+    models, all_draws = context.models, draws + resamples * DRAWS_PER_RESAMPLE
+    warn_if_slow(models, sampler.train.pairs, all_draws * int(sampler.trials.sum()))
+    tasks = draw_tasks(sampler, models, draws)
     bootstrap: list[Callable[[], Floats]] = [
-        partial(study.resampled_accuracy, models, number) for number in range(resamples)
+        partial(sampler.resampled_accuracy, models, number) for number in range(resamples)
     ]
     activity = "Scoring draws and resamples" if resamples else "Scoring draws"
-    results = run_tasks(
-        perform, [*tasks, *bootstrap], jobs=jobs, activity=activity, progress=progress
-    )
+    results = context.run(activity, [*tasks, *bootstrap])
     correct = np.vstack(results[: len(tasks)])
     resampled = np.array(results[len(tasks) :]) if resamples else None
-    replicates = replicates_of_mean(correct.sum(axis=2) / study.trials.sum(), resampled, study.seed)
-    return Scores(tuple(models), correct, study.trials, replicates)
+    by_draw = correct.sum(axis=2) / sampler.trials.sum()
+    return Scores(
+        models, correct, sampler.trials, replicates_of_mean(by_draw, resampled, sampler.seed)
+    )

@@ -1,65 +1,59 @@
-"""From the warehouse to a study: the films of a run, and their pairs."""
+"""The pairs of a run's films."""
 
-import logging
+from collections.abc import Iterable
+from datetime import date
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from movierev.errors import MovierevError
 from movierev.models.base import Floats
 from movierev.pairing import count_pairs, draw_pairs
 from movierev.seeds import random_stream
-from movierev.store.film_data import film_data
-from movierev.store.insertion import store
-from movierev.store.snapshots.read import read_snapshot
-from movierev.store.stored_rows import StoredRows
 from movierev.store.warehouse import Home, Warehouse
-from movierev.studies.movies.draws import Group, Study
-from movierev.studies.movies.selection import Selection, TooFewFilmsError, select_films
-from movierev.studies.movies.settings import Settings
+from movierev.studies.movies.draws import Group, PairSampler
+from movierev.studies.movies.films import find_films
+from movierev.studies.movies.selection import Selection
+from movierev.studies.movies.settings import FilmSettings
+from movierev.years import Years
 
-log = logging.getLogger(__name__)
 
-
-def pairs(train_year: int = 2000, *, home: Home = None, **settings: Any) -> pd.DataFrame:
-    """The training and test pairs that `evaluate` draws with the same `Settings`.
+def pairs(
+    train_year: int = FilmSettings.train_year,
+    *,
+    test_years: Years | None = None,
+    train_pairs: int = FilmSettings.train_pairs,
+    test_pairs: int = FilmSettings.test_pairs,
+    top: int = FilmSettings.top,
+    ranking: str | None = None,
+    criterion: str | None = None,
+    cues: str | Iterable[str] | None = None,
+    log: bool = FilmSettings.log,
+    as_of: str | date | None = None,
+    seed: int = FilmSettings.seed,
+    home: Home = None,
+) -> pd.DataFrame:
+    """The training and test pairs that `evaluate` draws with the same options.
 
     One row a pair: the two films, `first_wins`, and first minus second on each cue.
     """
-    selection, _ = find_films(Settings.of(train_year=train_year, **settings), Warehouse(home))
-    return pair_table(selection)
+    settings = FilmSettings(
+        train_year=train_year,
+        test_years=test_years,
+        train_pairs=train_pairs,
+        test_pairs=test_pairs,
+        top=top,
+        ranking=ranking,
+        criterion=criterion,
+        cues=cues,
+        log=log,
+        as_of=as_of,
+        seed=seed,
+    )
+    return pair_table(find_films(settings, Warehouse(home))[0])
 
 
-def find_films(settings: Settings, warehouse: Warehouse) -> tuple[Selection, StoredRows | None]:
-    """The run's films, and the bundled snapshot if they needed it and the warehouse lacks it.
-
-    Nothing is written, so that a run that is then refused leaves no trace.
-    """
-    shortage = None
-    if warehouse.exists():
-        with film_data(warehouse, as_of=settings.as_of) as data:
-            try:
-                return select_films(data, settings), None
-            except TooFewFilmsError as error:
-                if error.year != settings.train_year or data.holds_bundled_films():
-                    raise
-                shortage = error if data.seen()["collections"] else None
-    bundled = read_snapshot()
-    with film_data(warehouse, bundled, settings.as_of) as data:
-        try:
-            return select_films(data, settings), bundled
-        except MovierevError as error:
-            raise (shortage or error) from None
-
-
-def keep_bundled(bundled: StoredRows | None, warehouse: Warehouse) -> None:
-    if bundled is not None:
-        log.info("Loading the bundled films into %s.", warehouse.path)
-        store(bundled, warehouse)
-
-
-def study_of(selection: Selection) -> Study:
+def sampler_of(selection: Selection[Any]) -> PairSampler:
     settings, films = selection.settings, selection.complete
 
     def group(year: int, count: int) -> Group:
@@ -69,18 +63,18 @@ def study_of(selection: Selection) -> Study:
         return Group(year, np.log1p(cues) if settings.log else cues, criterion, count)
 
     tests = tuple(group(year, settings.test_pairs) for year in selection.test_years)
-    return Study(group(settings.train_year, settings.train_pairs), tests, settings.seed)
+    return PairSampler(group(settings.train_year, settings.train_pairs), tests, settings.seed)
 
 
-def pair_table(selection: Selection) -> pd.DataFrame:
+def pair_table(selection: Selection[Any]) -> pd.DataFrame:
     """The pairs of a run's own draw."""
-    study, films = study_of(selection), selection.complete
+    sampler, films = sampler_of(selection), selection.complete
     tables = []
-    for group, drawn in zip((study.train, *study.tests), study.pairs(0), strict=True):
+    for group, drawn in zip((sampler.train, *sampler.tests), sampler.pairs(0), strict=True):
         members = films[films["year"] == group.label]
         ids, titles = members["imdb_id"].to_numpy(), members["title"].to_numpy()
         columns = {
-            "role": "train" if group is study.train else "test",
+            "role": "train" if group is sampler.train else "test",
             "year": group.label,
             "pair": np.arange(1, len(drawn) + 1),
             "first_id": ids[drawn.first],
@@ -94,9 +88,9 @@ def pair_table(selection: Selection) -> pd.DataFrame:
     return pd.concat(tables, ignore_index=True)
 
 
-def real_differences(selection: Selection) -> Floats:
+def real_differences(selection: Selection[Any]) -> Floats:
     """The cue differences of up to 2,000 pairs from each year, in both orders."""
-    study = study_of(selection)
+    sampler = sampler_of(selection)
     drawn = [
         draw_pairs(
             group.cues,
@@ -104,6 +98,6 @@ def real_differences(selection: Selection) -> Floats:
             min(count_pairs(group.criterion), 2000),
             random_stream(0, "real pairs", group.label),
         ).differences
-        for group in (study.train, *study.tests)
+        for group in (sampler.train, *sampler.tests)
     ]
     return np.vstack([*drawn, *map(np.negative, drawn)])

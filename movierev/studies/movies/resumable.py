@@ -8,30 +8,31 @@ from typing import Any
 
 import numpy as np
 
-from movierev.models import compile_models
 from movierev.models.base import Floats
-from movierev.parallel.runner import perform, run_tasks
-from movierev.recording.runs import store_parts, stored_parts
-from movierev.studies.flexibility import Bench, result_key
+from movierev.recording.context import RunContext
+from movierev.recording.stored_results import result_key
 from movierev.studies.movies.draws import draw_tasks
-from movierev.studies.movies.pairs import study_of
+from movierev.studies.movies.pairs import sampler_of
 from movierev.studies.movies.selection import Selection
+from movierev.studies.movies.settings import RobustnessSettings
 
 _SAVE_EVERY_SECONDS = 5
 
 log = logging.getLogger(__name__)
 
 
-def score_resumably(selections: Sequence[Selection], bench: Bench) -> list[Floats]:
+def score_resumably(
+    selections: Sequence[Selection[RobustnessSettings]], context: RunContext
+) -> list[Floats]:
     """Each selection's correct answers as draw x model, computing only what is not stored."""
-    key = result_key("robustness", [(model.name, model.fingerprint) for model in bench.models])
-    can_store = all(model.fingerprint is not None for model in bench.models)
-    stored = stored_parts(bench.warehouse, key)
+    key = result_key("robustness", [(model.name, model.fingerprint) for model in context.models])
+    can_store = all(model.fingerprint is not None for model in context.models)
+    stored = context.stored.parts(key)
     names: list[list[str]] = []
     tasks: dict[str, Callable[[], Floats]] = {}
     for selection in selections:
         name = result_key(asdict(selection.settings), selection.checksum)
-        chunks = draw_tasks(study_of(selection), bench.models, selection.settings.draws)
+        chunks = draw_tasks(sampler_of(selection), context.models, selection.settings.draws)
         names.append([f"{name}/{number}" for number in range(len(chunks))])
         tasks |= {
             part: task for part, task in zip(names[-1], chunks, strict=True) if part not in stored
@@ -44,7 +45,7 @@ def score_resumably(selections: Sequence[Selection], bench: Bench) -> list[Float
     def save() -> None:
         nonlocal saved_at
         if can_store:
-            store_parts(bench.warehouse, key, unsaved)
+            context.stored.keep(key, unsaved)
         unsaved.clear()
         saved_at = time.monotonic()
 
@@ -54,17 +55,8 @@ def score_resumably(selections: Sequence[Selection], bench: Bench) -> list[Float
             save()
 
     if tasks:
-        compile_models(bench.models, bench.progress)
         try:
-            activity, progress = "Scoring variations", bench.progress
-            run_tasks(
-                perform,
-                list(tasks.values()),
-                jobs=bench.jobs,
-                activity=activity,
-                progress=progress,
-                on_result=keep,
-            )
+            context.run("Scoring variations", list(tasks.values()), keep)
         finally:
             save()
     return [np.vstack([stored[part] for part in chunks], dtype=float) for chunks in names]

@@ -1,39 +1,30 @@
 """Experiment 2 across defensible choices."""
 
-import json
-import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
+from datetime import date
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from movierev.checksum import code_checksum
-from movierev.errors import MovierevError
-from movierev.flexibility.recovery import Recovery
+from movierev.flexibility.scales import Flexibility, raw_scale
 from movierev.progress import Progress, silent
+from movierev.recording.context import Models, RunContext
+from movierev.recording.runs import RunRecord, stored_runs, stored_tables
+from movierev.recording.study import Inputs, Study, run_study
+from movierev.results import Result
 from movierev.stats.scores import Scores, replicates_of_mean
 from movierev.stats.tradeoff import MOVIE_FORMS, Forms, Scale, analyse
-from movierev.store.film_data import FilmData, film_data
-from movierev.store.typed_frames import select_frame
 from movierev.store.warehouse import Home, Warehouse
-from movierev.studies.flexibility import Bench, Models, flexibility_scales
-from movierev.studies.movies.evaluate import prepared_films
+from movierev.studies.movies.evaluate import Evaluation, read_films
 from movierev.studies.movies.resumable import score_resumably
-from movierev.studies.movies.selection import GROSSES, Selection, select_films
-from movierev.studies.movies.settings import Settings
+from movierev.studies.movies.selection import Selection
+from movierev.studies.movies.settings import RobustnessSettings
+from movierev.studies.movies.variations import Variation, vary
+from movierev.years import Years
 
-TRAINING_SIZES = (10, 20, 40, 80, 160, 320, 1000)
-
-_KNOWN_BEFORE_RELEASE = ("budget",)
-_AUDIENCE_COUNTS = (
-    "imdb_votes",
-    "facebook_likes",
-    "facebook_fans",
-    "search_hits",
-    "wikipedia_views",
-)
 _DEFINING = (
     "train_year",
     "train_pairs",
@@ -45,18 +36,9 @@ _DEFINING = (
     "replications",
 )
 
-log = logging.getLogger(__name__)
 
-
-@dataclass(frozen=True)
-class Variation:
-    varied: str
-    choice: str
-    selection: Selection
-
-
-@dataclass(frozen=True)
-class Robustness:
+@dataclass(frozen=True, repr=False, eq=False)
+class Robustness(Result):
     """The result of `robustness`.
 
     Attributes:
@@ -65,9 +47,11 @@ class Robustness:
         accuracy: Mean accuracy by variation and model.
     """
 
+    study = "robustness"
+
     table: pd.DataFrame
     accuracy: pd.DataFrame
-    settings: Settings
+    settings: RobustnessSettings
 
     @property
     def by_model(self) -> pd.DataFrame:
@@ -88,82 +72,71 @@ class Robustness:
 
 
 def robustness(
-    train_year: int = 2000,
+    train_year: int = RobustnessSettings.train_year,
     *,
-    draws: int = 100,
+    test_years: Years | None = None,
+    train_pairs: int = RobustnessSettings.train_pairs,
+    test_pairs: int = RobustnessSettings.test_pairs,
+    top: int = RobustnessSettings.top,
+    ranking: str | None = None,
+    criterion: str | None = None,
+    cues: str | Iterable[str] | None = None,
+    log: bool = RobustnessSettings.log,
+    as_of: str | date | None = None,
+    draws: int = RobustnessSettings.draws,
+    ranks: str = RobustnessSettings.ranks,
+    replications: int = RobustnessSettings.replications,
+    seed: int = RobustnessSettings.seed,
     models: Models = None,
     home: Home = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: Progress = silent,
-    **settings: Any,
 ) -> Robustness:
-    """Repeat Experiment 2, changing one choice at a time from `settings`, on raw and log cues.
+    """Repeat Experiment 2, changing one choice at a time, on raw and log cues.
 
-    Each variation is analysed on every scale of flexibility, with and without the models that
-    ignore the cues. Finished variations are stored, so an interrupted run resumes.
+    The options are those of `evaluate`, and give the run that is varied. Each variation is analysed
+    on every scale of flexibility, with and without the models that ignore the cues. Finished
+    variations are stored, so an interrupted run resumes.
     """
-    bench = Bench.of(models, home, jobs, scheduler, progress)
-    if draws < 2:
-        raise MovierevError("--draws must be 2 or more.")
-    asked = Settings.of(train_year=train_year, draws=draws, **settings)
-    base = prepared_films(bench, asked)
-    with film_data(bench.warehouse, as_of=asked.as_of) as data:
-        variations = [Variation("nothing", "", base), *_variations(data, base.settings)]
-    for variation in list(variations):
-        other = replace(variation.selection.settings, log=not asked.log)
-        variations.append(
-            replace(variation, selection=replace(variation.selection, settings=other))
-        )
-    return run_variations(variations, bench)
+    settings = RobustnessSettings(
+        train_year=train_year,
+        test_years=test_years,
+        train_pairs=train_pairs,
+        test_pairs=test_pairs,
+        top=top,
+        ranking=ranking,
+        criterion=criterion,
+        cues=cues,
+        log=log,
+        as_of=as_of,
+        draws=draws,
+        ranks=ranks,
+        replications=replications,
+        seed=seed,
+    )
+    return run_study(STUDY, settings, (), models, home, jobs, scheduler, progress)
 
 
-def _variations(data: FilmData, base: Settings) -> Iterator[Variation]:
-    cues = base.cues or ()
-    cue_sets = {
-        "known before release": tuple(cue for cue in cues if cue in _KNOWN_BEFORE_RELEASE),
-        "no audience counts": tuple(cue for cue in cues if cue not in _AUDIENCE_COUNTS),
-        "no budget": tuple(cue for cue in cues if cue != "budget"),
-    }
-    changes: list[tuple[str, str, Any]] = [
-        *(("train_year", str(year), year) for year in data.counts(str(base.criterion))),
-        *(("train_pairs", str(size), size) for size in TRAINING_SIZES),
-        *(("cues", name, chosen) for name, chosen in cue_sets.items() if chosen),
-        *(("ranking", name, name) for name in (*GROSSES, "imdb_votes", "imdb_score")),
-    ]
-    impossible = []
-    for name, choice, value in changes:
-        if value == getattr(base, name):
-            continue
-        try:
-            years = None if name == "train_year" else base.test_years
-            selection = select_films(data, replace(base, test_years=years, **{name: value}))
-        except MovierevError:
-            impossible.append(f"{name} {choice}")
-        else:
-            yield Variation(name, choice, selection)
-    if impossible:
-        log.info("Left out for lack of films: %.300s.", ", ".join(impossible))
-
-
-def run_variations(variations: Sequence[Variation], bench: Bench) -> Robustness:
-    base = variations[0].selection
-    scales, recovery = flexibility_scales(bench, base.settings.ranks, base.settings.replications)
-    if recovery is not None:
-        scales["raw"] = _raw_scale(recovery)
-    cue_users = [model.name for model in bench.models if not model.ignores_cues]
-    scored = score_resumably([variation.selection for variation in variations], bench)
+def score_variations(
+    variations: Sequence[Variation], context: RunContext, flexibility: Flexibility
+) -> Robustness:
+    scales = dict(flexibility.scales)
+    if flexibility.recovery is not None:
+        scales["raw"] = raw_scale(flexibility.recovery)
+    cue_users = [model.name for model in context.models if not model.ignores_cues]
+    scored = score_resumably([variation.selection for variation in variations], context)
     rows, accuracies = [], []
     for number, (variation, by_draw) in enumerate(zip(variations, scored, strict=True)):
-        bench.progress("Analysing", number, len(variations))
+        context.progress("Analysing", number, len(variations))
         settings = variation.selection.settings
         trials = settings.test_pairs * len(variation.selection.test_years)
         replicates = replicates_of_mean(by_draw / trials, None, settings.seed)[:500]
         scores = Scores(
-            bench.models, by_draw.mean(axis=0)[None, :, None], np.array([trials]), replicates
+            context.models, by_draw.mean(axis=0)[None, :, None], np.array([trials]), replicates
         )
         accuracies.append(
-            pd.DataFrame({"variation": number, "model": bench.names, "accuracy": scores.mean})
+            pd.DataFrame({"variation": number, "model": context.names, "accuracy": scores.mean})
         )
         described = {
             "variation": number,
@@ -184,33 +157,8 @@ def run_variations(variations: Sequence[Variation], bench: Bench) -> Robustness:
                 rows.append(
                     described | {"scale": name, "cue_users_only": True} | _findings(scores, users)
                 )
-
-    result = Robustness(pd.DataFrame(rows), pd.concat(accuracies, ignore_index=True), base.settings)
-    films = [one.selection.values.assign(variation=number) for number, one in enumerate(variations)]
-    origin: dict[str, list[str]] = {}
-    for one in variations:
-        for variable, collections in one.selection.provenance["origin"].items():
-            origin[variable] = list(dict.fromkeys(origin.get(variable, []) + collections))
-    listed = [[one.varied, one.choice, asdict(one.selection.settings)] for one in variations]
-    bench.record(
-        "robustness",
-        asdict(base.settings),
-        {
-            "specifications": result.table,
-            "variation_accuracy": result.accuracy,
-            "run_films": pd.concat(films),
-        },
-        data=base.provenance | {"origin": origin, "variations": listed},
-        data_sha256=base.checksum,
-    )
-    return result
-
-
-def _raw_scale(recovery: Recovery) -> Scale:
-    """Recovery accuracy itself, stretched to run from 0 to 1."""
-    accuracy = recovery.table.set_index("model")["accuracy"]
-    lowest, span = accuracy.min(), accuracy.max() - accuracy.min()
-    return Scale((accuracy - lowest) / span, (recovery.replicates - lowest) / span)
+    accuracy = pd.concat(accuracies, ignore_index=True)
+    return Robustness(pd.DataFrame(rows), accuracy, variations[0].selection.settings)
 
 
 def _findings(scores: Scores, scale: Scale) -> dict[str, Any]:
@@ -228,34 +176,56 @@ def _findings(scores: Scores, scale: Scale) -> dict[str, Any]:
     }
 
 
-def latest_robustness(
-    selection: Selection, models: Sequence[str], warehouse: Warehouse
-) -> Robustness | None:
+def _record(variations: Sequence[Variation], result: Robustness) -> RunRecord:
+    base = variations[0].selection
+    films = [one.selection.values.assign(variation=number) for number, one in enumerate(variations)]
+    origin: dict[str, list[str]] = {}
+    for one in variations:
+        for variable, collections in one.selection.provenance.origin.items():
+            origin[variable] = list(dict.fromkeys(origin.get(variable, []) + collections))
+    listed = [[one.varied, one.choice, asdict(one.selection.settings)] for one in variations]
+    tables = {
+        "specifications": result.table,
+        "variation_accuracy": result.accuracy,
+        "run_films": pd.concat(films),
+    }
+    seen = asdict(replace(base.provenance, origin=origin)) | {"variations": listed}
+    return RunRecord(base.settings, tables, seen, base.checksum)
+
+
+def _restore(settings: RobustnessSettings, record: RunRecord, _: Inputs) -> list[Variation]:
+    return [
+        Variation(varied, choice, Selection.recorded(settings.recorded(its), record, number))
+        for number, (varied, choice, its) in enumerate(record.data["variations"])
+    ]
+
+
+STUDY = Study(
+    RobustnessSettings,
+    read=lambda settings, inputs: vary(read_films(settings, inputs), inputs.warehouse),
+    compute=score_variations,
+    record=_record,
+    restore=_restore,
+    numbers=lambda record: record.tables["variation_accuracy"]["accuracy"].tolist(),
+)
+
+
+def latest_robustness(evaluation: Evaluation, warehouse: Warehouse) -> Robustness | None:
     """The last robustness run around the same experiment: its data, settings, models and code."""
-    with warehouse.reading() as connection:
-        clause = "WHERE command = 'robustness' AND data_sha256 = ? ORDER BY run_id DESC"
-        for run in select_frame(connection, "runs", clause, [selection.checksum]).to_dict(
-            "records"
+    selection, seen = evaluation.selection, evaluation.selection.provenance
+    for run in stored_runs(
+        warehouse, "command = 'robustness' AND data_sha256 = ?", selection.checksum
+    ):
+        settings = RobustnessSettings.recorded(run.settings)
+        if (
+            run.models == list(evaluation.accuracy["model"])
+            and all(getattr(settings, it) == getattr(selection.settings, it) for it in _DEFINING)
+            and run.data["collections"] == seen.collections
+            and run.data["decisions"] == seen.decisions
+            and run.versions["model_code"] == code_checksum()
         ):
-            data, recorded = json.loads(run["data"]), json.loads(run["settings"])
-            its_models, settings = recorded.pop("models"), Settings.of(**recorded)
-            if (
-                its_models == list(models)
-                and all(
-                    getattr(settings, name) == getattr(selection.settings, name)
-                    for name in _DEFINING
-                )
-                and all(
-                    data[name] == selection.provenance[name]
-                    for name in ("collections", "decisions")
-                )
-                and json.loads(run["versions"])["model_code"] == code_checksum()
-            ):
-                table, accuracy = (
-                    select_frame(connection, name, "WHERE run_id = ?", [run["run_id"]]).drop(
-                        columns="run_id"
-                    )
-                    for name in ("specifications", "variation_accuracy")
-                )
-                return Robustness(table, accuracy, settings)
+            tables = stored_tables(warehouse, run.run_id)
+            return Robustness(
+                tables["specifications"], tables["variation_accuracy"], settings, run_id=run.run_id
+            )
     return None

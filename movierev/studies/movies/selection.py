@@ -1,16 +1,17 @@
 """Choose the years, criterion, films and cues of a run from what the warehouse holds."""
 
 import hashlib
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass, fields, replace
+from typing import Generic, TypeVar
 
 import pandas as pd
 
 from movierev.errors import MovierevError
 from movierev.pairing import count_pairs
+from movierev.recording.runs import RunRecord
 from movierev.store.film_data import FilmData
 from movierev.store.snapshots.read import BUNDLED_YEARS
-from movierev.studies.movies.settings import Settings
+from movierev.studies.movies.settings import FilmSettings
 from movierev.years import format_years
 
 # The paper's four cues, in its order, each with the stand-ins that may take its place.
@@ -27,6 +28,8 @@ GROSSES = ("gross_domestic", "gross_worldwide")
 _BUNDLED_CUES = ("budget", "critic_reviews", "imdb_score", "imdb_votes")
 _FILM_COLUMNS = ["year", "rank", "imdb_id", "title"]
 
+ItsSettings = TypeVar("ItsSettings", bound=FilmSettings)
+
 
 class TooFewFilmsError(MovierevError):
     """A year lacks the films that the run needs."""
@@ -37,19 +40,38 @@ class TooFewFilmsError(MovierevError):
 
 
 @dataclass(frozen=True)
-class Selection:
+class Provenance:
+    """Where a run's films came from.
+
+    Attributes:
+        known: For each year, how many films could be ranked.
+        origin: Each variable's collections.
+        stand_ins: For each stand-in used, the paper's cue that it replaces.
+        notes: What the user should know of the selection.
+        collections: The size of each collection in the warehouse.
+        decisions: The corrections, matches and withdrawals in force.
+    """
+
+    known: list[int]
+    origin: dict[str, list[str]]
+    stand_ins: dict[str, str]
+    notes: list[str]
+    collections: dict[str, int]
+    decisions: list[str]
+
+
+@dataclass(frozen=True)
+class Selection(Generic[ItsSettings]):
     """The films of a run.
 
     Attributes:
         settings: With nothing left to choose.
         films: Each year's top films in order of rank, with the criterion and the cues.
-        provenance: `known` (films that could be ranked, by year), `origin` (each variable's
-            collections), `stand_ins`, `notes`, and the `collections` and `decisions` seen.
     """
 
-    settings: Settings
+    settings: ItsSettings
     films: pd.DataFrame
-    provenance: dict[str, Any]
+    provenance: Provenance
 
     @property
     def cues(self) -> list[str]:
@@ -61,7 +83,7 @@ class Selection:
 
     @property
     def test_years(self) -> list[int]:
-        return list(self.settings.test_years or ())
+        return list(self.settings.years_to_test)
 
     @property
     def complete(self) -> pd.DataFrame:
@@ -81,15 +103,18 @@ class Selection:
 
     @classmethod
     def recorded(
-        cls, settings: Settings, values: pd.DataFrame, provenance: dict[str, Any]
-    ) -> "Selection":
-        """The selection whose `values` these are."""
+        cls, settings: ItsSettings, record: RunRecord, variation: int = 0
+    ) -> "Selection[ItsSettings]":
+        """The films as a recorded run saw them."""
+        values = record.tables["run_films"]
+        values = values[values["variation"] == variation]
         if values.empty:
             raise MovierevError(
                 "That run used a source that has been purged, and cannot be repeated."
             )
         films = values.pivot(index=_FILM_COLUMNS, columns="variable", values="value").sort_index()
         films = films[[settings.criterion, *(settings.cues or ())]]
+        provenance = Provenance(*(record.data[field.name] for field in fields(Provenance)))
         return cls(settings, films.rename_axis(columns=None).reset_index(), provenance)
 
     @property
@@ -98,7 +123,7 @@ class Selection:
         return self.films.drop(self.complete.index).sort_values(["rank", "year"])
 
 
-def select_films(data: FilmData, settings: Settings) -> Selection:
+def select_films(data: FilmData, settings: ItsSettings) -> Selection[ItsSettings]:
     gross = _gross_that_covers(data, settings)
     criterion = settings.criterion or gross
     ranking = settings.ranking or (criterion if criterion in GROSSES else gross)
@@ -125,9 +150,9 @@ def select_films(data: FilmData, settings: Settings) -> Selection:
         notes.append(f"Too few films to test on in {format_years(lacking)}.")
     if notes and not data.holds_bundled_films() and settings.train_year in BUNDLED_YEARS:
         notes.append("These are your own films alone. `movierev ingest` adds the bundled ones.")
-    if settings.as_of:
+    if settings.cutoff:
         notes.append(
-            f"Only values observed by {settings.as_of.date()} are used. Your undated ones count "
+            f"Only values observed by {settings.cutoff.date()} are used. Your undated ones count "
             "from the day they were ingested."
         )
 
@@ -138,38 +163,38 @@ def select_films(data: FilmData, settings: Settings) -> Selection:
             settings, test_years=test_years, criterion=criterion, ranking=ranking, cues=tuple(cues)
         ),
         top.loc[top["year"].isin(used), columns].reset_index(drop=True),
-        {
-            "known": [int((rankable["year"] == year).sum()) for year in used],
-            "origin": {name: origin.get(name, []) for name in (criterion, *cues)},
-            "stand_ins": {
+        Provenance(
+            known=[int((rankable["year"] == year).sum()) for year in used],
+            origin={name: origin.get(name, []) for name in (criterion, *cues)},
+            stand_ins={
                 cue: own
                 for own, others in PAPER_CUES.items()
                 for cue in others
                 if cue in cues and own not in cues
             },
-            "notes": notes,
+            notes=notes,
             **data.seen(),
-        },
+        ),
     )
 
 
-def _gross_that_covers(data: FilmData, settings: Settings) -> str:
+def _gross_that_covers(data: FilmData, settings: FilmSettings) -> str:
     grosses = data.grosses(settings.top)
     domestic = {year for year, gross in grosses.items() if gross == GROSSES[0]}
     # A year without any gross is refused later, by name.
-    named = {settings.train_year, *(settings.test_years or ())} & set(grosses)
+    named = {settings.train_year, *settings.years_to_test} & set(grosses)
     later = {year for year in grosses if 0 < year - settings.train_year <= 10}
     can_test = settings.test_years or not later or later & domestic
     return GROSSES[0] if named <= domestic and can_test else GROSSES[1]
 
 
-def _years(counts: dict[int, int], criterion: str, settings: Settings) -> list[int]:
+def _years(counts: dict[int, int], criterion: str, settings: FilmSettings) -> list[int]:
     """The training year, then the test years."""
-    for year in (settings.train_year, *(settings.test_years or ())):
+    for year in (settings.train_year, *settings.years_to_test):
         if year not in counts:
             held = f"It is known for {format_years(counts)}. " if counts else ""
-            dated = f" observed by {settings.as_of.date()}" if settings.as_of else ""
-            cure = "a later --as-of" if settings.as_of else "another year"
+            dated = f" observed by {settings.cutoff.date()}" if settings.cutoff else ""
+            cure = "a later --as-of" if settings.cutoff else "another year"
             raise TooFewFilmsError(
                 f"No film of {year} has a known {criterion}{dated}. {held}Choose {cure}, or add "
                 "data with `movierev ingest`.",
@@ -179,11 +204,11 @@ def _years(counts: dict[int, int], criterion: str, settings: Settings) -> list[i
     needed = USABLE * min(counts[settings.train_year], settings.top)
     following = range(settings.train_year + 1, settings.train_year + 11)
     default = [year for year in following if counts.get(year, 0) >= needed]
-    return [settings.train_year, *(settings.test_years or default)]
+    return [settings.train_year, *(settings.years_to_test or default)]
 
 
 def _default_cues(
-    top: pd.DataFrame, criterion: str, settings: Settings
+    top: pd.DataFrame, criterion: str, settings: FilmSettings
 ) -> tuple[list[str], list[str]]:
     coverage = top.notna().groupby(top["year"]).mean()
     cues, notes, forceable = [], [], {}
@@ -224,7 +249,7 @@ def _default_cues(
 
 
 def _enough_pairs(
-    top: pd.DataFrame, years: list[int], criterion: str, cues: list[str], settings: Settings
+    top: pd.DataFrame, years: list[int], criterion: str, cues: list[str], settings: FilmSettings
 ) -> tuple[int, ...]:
     """The test years that can supply their pairs. A year that the user named must."""
     test_years = []

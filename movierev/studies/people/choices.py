@@ -1,36 +1,39 @@
 """Experiment 1: fit each model to each person's first choices, and predict the rest."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from movierev.errors import MovierevError, require_between, require_seed
-from movierev.models import Model, compile_models, predict_choices
+from movierev.errors import MovierevError
+from movierev.flexibility.scales import Flexibility
+from movierev.models import Model, predict_choices
 from movierev.models.base import Flags, Floats, Integers
 from movierev.models.scoring import warn_if_slow
-from movierev.parallel.runner import run_tasks
 from movierev.progress import Progress, silent
-from movierev.seeds import REPLICATES, random_stream
-from movierev.stats.scores import Scores, t_over_z
+from movierev.recording.context import Models, RunContext
+from movierev.recording.study import Inputs, run_study
+from movierev.seeds import random_stream
+from movierev.stats.over_people import resample_people, time_effect
+from movierev.stats.scores import Scores
 from movierev.stats.tradeoff import CHOICE_FORMS
 from movierev.store.warehouse import Home
-from movierev.studies.accuracy import AccuracyResult, model_table, tradeoffs_where_possible
-from movierev.studies.flexibility import Bench, Models, flexibility_scales, require_ranks
-from movierev.studies.people.readers.choice_table import SIMULATED_BY, Columns
-from movierev.studies.people.readers.joining import answered_trials
-from movierev.tabular.columns import TableLike, UserTable, read_user_table
+from movierev.studies.accuracy import OwnTablesResult, model_table, tradeoffs_where_possible
+from movierev.studies.own_tables import study_of_tables
+from movierev.studies.people.readers.choice_table import SIMULATED_BY
+from movierev.studies.people.readers.joining import AnsweredTrials, ChoiceFacts, answered_trials
+from movierev.studies.people.settings import TRAINING_TRIALS, ChoiceSettings
+from movierev.tabular.columns import TableLike, UserTable
 
-TRAINING_TRIALS = 50
 BLOCKS = 5
 """Without days, each person's test trials are cut into this many blocks of time."""
 
 
-@dataclass(frozen=True)
-class Choices(AccuracyResult):
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class Choices(OwnTablesResult):
     """The result of `choices`.
 
     Attributes:
@@ -42,13 +45,14 @@ class Choices(AccuracyResult):
         facts: How the table was read, and counts of what was missing.
     """
 
+    study = "choices"
+
+    settings: ChoiceSettings
     scores: pd.DataFrame
     people: pd.DataFrame
     time_effect: pd.DataFrame
     too_few: dict[str, int]
-    facts: dict[str, Any]
-    settings: dict[str, Any]
-    sources: list[UserTable]
+    facts: ChoiceFacts
 
     @property
     def by_person(self) -> pd.DataFrame:
@@ -70,6 +74,15 @@ class _Person(NamedTuple):
     """Of the test trials."""
 
 
+@dataclass(frozen=True)
+class ChoiceData:
+    settings: ChoiceSettings
+    sources: list[UserTable]
+    trials: AnsweredTrials
+    people: list[_Person]
+    too_few: dict[str, int]
+
+
 def choices(
     *tables: TableLike,
     participant: str | None = None,
@@ -78,9 +91,9 @@ def choices(
     first: str | None = None,
     day: str | None = None,
     train: int | None = None,
-    ranks: str = "measured",
-    replications: int = 100,
-    seed: int = 0,
+    ranks: str = ChoiceSettings.ranks,
+    replications: int = ChoiceSettings.replications,
+    seed: int = ChoiceSettings.seed,
     models: Models = None,
     home: Home = None,
     jobs: int | None = None,
@@ -88,6 +101,9 @@ def choices(
     progress: Progress = silent,
 ) -> Choices:
     """Run Experiment 1 on two-alternative choices, one row a trial.
+
+    `replications`, `seed`, `models`, `home`, `jobs`, `scheduler` and `progress` are as for
+    `evaluate`.
 
     Args:
         tables: Files or DataFrames, with both options' attributes or their differences.
@@ -97,27 +113,44 @@ def choices(
         train: Each person's trials to fit; by default the first day, or without days the first 50.
         ranks: "measured", "paper", or "none" to leave flexibility out.
     """
-    bench = Bench.of(models, home, jobs, scheduler, progress)
-    require_ranks(bench, ranks, replications)
-    require_seed(seed)
-    if train is not None:
-        require_between("--train", train, 1, 1_000_000)
+    settings = ChoiceSettings(
+        participant=participant,
+        choice=choice,
+        cues=cues,
+        first=first,
+        day=day,
+        train=train,
+        ranks=ranks,
+        replications=replications,
+        seed=seed,
+    )
     if not tables:
         raise MovierevError("Give a table of choices.")
-    sources = [read_user_table(table) for table in tables]
-    frame, differences, facts = answered_trials(
-        sources, Columns(participant, choice, cues, first, day)
-    )
-    train = train or (None if "day" in frame else TRAINING_TRIALS)
-    people, too_few = _people(frame, differences, train)
+    return run_study(STUDY, settings, tables, models, home, jobs, scheduler, progress)
 
-    warn_if_slow(bench.models, max(p.training for p in people), sum(len(p.days) for p in people))
-    compile_models(bench.models, progress)
-    batches = [people[start : start + 4] for start in range(0, len(people), 4)]
-    score = partial(_score, bench.models, seed)
-    correct = np.hstack(
-        run_tasks(score, batches, jobs=bench.jobs, activity="Scoring people", progress=progress)
+
+def _read(given: ChoiceSettings, inputs: Inputs) -> ChoiceData:
+    trials = answered_trials(inputs.tables, given)
+    settings = replace(
+        given,
+        participant=trials.columns["participant"],
+        choice=trials.columns["choice"],
+        day=trials.columns["day"],
+        cues=list(trials.differences.columns),
+        train=given.train or (None if "day" in trials.frame else TRAINING_TRIALS),
     )
+    people, too_few = _people(trials.frame, trials.differences, settings.train)
+    return ChoiceData(settings, list(inputs.tables), trials, people, too_few)
+
+
+def score_people(data: ChoiceData, context: RunContext, flexibility: Flexibility) -> Choices:
+    people, seed = data.people, data.settings.seed
+    warn_if_slow(context.models, max(p.training for p in people), sum(len(p.days) for p in people))
+    tasks = [
+        partial(_score, context.models, seed, people[start : start + 4])
+        for start in range(0, len(people), 4)
+    ]
+    correct = np.hstack(context.run("Scoring people", tasks))
     groups = pd.DataFrame(
         [
             (p.name, its_day, count)
@@ -127,36 +160,32 @@ def choices(
         columns=["participant", "day", "trials"],
     )
     long = (
-        pd.DataFrame({"model": bench.names})
+        pd.DataFrame({"model": context.names})
         .merge(groups, how="cross")
         .assign(correct=correct.ravel().astype(int))
     )
     scores = Scores(
-        bench.models, correct[None], groups["trials"].to_numpy(), _resampled(correct, groups, seed)
+        context.models,
+        correct[None],
+        groups["trials"].to_numpy(),
+        resample_people(correct, groups, seed),
     )
-    scales, recovery = flexibility_scales(bench, ranks, replications)
-    settings = facts.pop("columns") | {
-        "cues": list(differences),
-        "first": first,
-        "train": train,
-        "ranks": ranks,
-        "replications": replications,
-        "seed": seed,
-    }
-    result = Choices(
-        accuracy=model_table(scores, scales, recovery).drop(columns="best_in_draws"),
-        tradeoffs=tradeoffs_where_possible(scores, scales, CHOICE_FORMS),
-        recovery=recovery,
+    facts = data.trials.facts
+    return Choices(
+        settings=data.settings,
+        sources=data.sources,
+        accuracy=model_table(scores, flexibility).drop(columns="best_in_draws"),
+        tradeoffs=tradeoffs_where_possible(scores, flexibility, CHOICE_FORMS),
+        recovery=flexibility.recovery,
         scores=long,
-        people=_best_models(long, frame),
-        time_effect=_time_effect(correct, groups, bench.names),
-        too_few=too_few,
-        facts=facts | {"one_sided": [p.name for p in people if len(set(p.chose_first)) == 1]},
-        settings=settings,
-        sources=sources,
+        people=_best_models(long, data.trials.frame),
+        time_effect=time_effect(correct, groups, context.names),
+        too_few=data.too_few,
+        facts=replace(facts, one_sided=[p for p in facts.one_sided if p not in data.too_few]),
     )
-    bench.record_on_files("choices", settings, sources, result)
-    return result
+
+
+STUDY = study_of_tables(ChoiceSettings, _read, score_people)
 
 
 def _people(
@@ -209,30 +238,6 @@ def _score(models: Sequence[Model], seed: int, people: Sequence[_Person]) -> Flo
     return np.array(rows)
 
 
-def _resampled(correct: Floats, groups: pd.DataFrame, seed: int) -> Floats:
-    """Accuracy in bootstrap resamples of the people, as resample x model."""
-    totals = (
-        pd.DataFrame(correct.T)
-        .assign(trials=groups["trials"])
-        .groupby(groups["participant"])
-        .sum()
-        .to_numpy()
-    )
-    if len(totals) < 2:
-        return np.empty((0, len(correct)))
-    rng = random_stream(seed, "people")
-    sums = np.array(
-        [
-            np.bincount(rng.integers(len(totals), size=len(totals)), minlength=len(totals)) @ totals
-            for _ in range(REPLICATES)
-        ]
-    )
-    # A bootstrap of a few people is too narrow, by the factor that separates t from z.
-    count, estimate = len(totals), totals[:, :-1].sum(axis=0) / totals[:, -1].sum()
-    stretch = np.sqrt(count / (count - 1)) * t_over_z(count)
-    return np.asarray(estimate + stretch * (sums[:, :-1] / sums[:, -1:] - estimate)).clip(0, 1)
-
-
 def _accuracy_by(scores: pd.DataFrame, column: str) -> pd.DataFrame:
     totals = scores.groupby([column, "model"], sort=False)[["correct", "trials"]].sum()
     return (totals["correct"] / totals["trials"]).unstack(sort=False)
@@ -252,30 +257,3 @@ def _best_models(scores: pd.DataFrame, frame: pd.DataFrame) -> pd.DataFrame:
     if SIMULATED_BY in frame:
         table[SIMULATED_BY] = frame.groupby("participant")[SIMULATED_BY].first()
     return table.reset_index()
-
-
-def _time_effect(correct: Floats, groups: pd.DataFrame, names: list[str]) -> pd.DataFrame:
-    accuracy = pd.DataFrame(correct.T / groups[["trials"]].to_numpy(), columns=names)
-    accuracy.insert(0, "all models", accuracy.mean(axis=1))
-    person = groups["participant"]
-    centred = groups["day"] - groups["day"].groupby(person).transform("mean")
-    spread = (centred**2).groupby(person).sum()
-    slopes = (
-        accuracy.mul(centred, axis=0)
-        .groupby(person)
-        .sum()[spread > 0]
-        .div(spread[spread > 0], axis=0)
-    )
-    if len(slopes) < 2:
-        return pd.DataFrame(columns=["model", "slope", "low", "high", "p"])
-
-    from statsmodels.stats.multitest import multipletests
-    from statsmodels.stats.weightstats import DescrStatsW
-
-    described = DescrStatsW(slopes.round(12).to_numpy())
-    with np.errstate(divide="ignore", invalid="ignore"):
-        (low, high), p = described.tconfint_mean(), np.nan_to_num(described.ttest_mean()[1], nan=1)
-    p[1:] = multipletests(p[1:], method="holm")[1]
-    return pd.DataFrame(
-        {"model": slopes.columns, "slope": described.mean, "low": low, "high": high, "p": p}
-    )

@@ -2,7 +2,6 @@
 
 import logging
 import re
-from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -11,6 +10,7 @@ import pandas as pd
 
 from movierev.errors import MovierevError
 from movierev.studies.people.readers.cue_columns import Sides, find_cues
+from movierev.studies.people.settings import ChoiceColumns
 from movierev.tabular.columns import is_numeric, measurements
 from movierev.tabular.grid import Grid, plain_name
 
@@ -25,17 +25,6 @@ _USUAL_COLUMNS = {
 _PICKED_OR_NOT = ({"0", "1"}, {"false", "true"}, {"no", "yes"})
 
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Columns:
-    """What the user said of a table's columns. None is recognised where it is plain."""
-
-    participant: str | None = None
-    choice: str | None = None
-    cues: str | Iterable[str] | None = None
-    first: str | None = None
-    day: str | None = None
 
 
 @dataclass(frozen=True)
@@ -55,7 +44,7 @@ class Trials:
     unused: list[str]
 
 
-def read_trials(grid: Grid, given: Columns) -> Trials:
+def read_trials(grid: Grid, given: ChoiceColumns) -> Trials:
     named = {
         "participant": _column(grid, "participant", given.participant, required=True),
         "choice": _column(grid, "choice", given.choice, required=True),

@@ -1,25 +1,53 @@
 """Join tables of choices into each person's answered trials, in order of time."""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import dataclass
 
 import pandas as pd
 
 from movierev.errors import MovierevError
 from movierev.studies.people.readers.choice_table import (
     SIMULATED_BY,
-    Columns,
     Trials,
     chose_first,
     day_numbers,
     read_trials,
 )
+from movierev.studies.people.settings import ChoiceColumns
 from movierev.tabular.columns import UserTable
 
 
-def answered_trials(
-    sources: Sequence[UserTable], given: Columns
-) -> tuple[pd.DataFrame, pd.DataFrame, dict[str, Any]]:
+@dataclass(frozen=True)
+class ChoiceFacts:
+    """How the tables were read, and what was missing.
+
+    Attributes:
+        first: The choice that means the first option.
+        both_options: The tables give each option's attributes, not their differences.
+        one_sided: The people who always chose the same side.
+    """
+
+    first: str | None
+    unused_columns: list[str]
+    both_options: bool
+    trials: int
+    unanswered: int
+    missing_values: int
+    simulated: bool
+    one_sided: list[str]
+
+
+@dataclass(frozen=True)
+class AnsweredTrials:
+    """`frame` and `differences` have a row for each trial; `columns` names each role's column."""
+
+    frame: pd.DataFrame
+    differences: pd.DataFrame
+    columns: dict[str, str | None]
+    facts: ChoiceFacts
+
+
+def answered_trials(sources: Sequence[UserTable], given: ChoiceColumns) -> AnsweredTrials:
     """The answered trials of all the tables, each person's in order of time."""
     if len({source.sha256 for source in sources}) < len(sources):
         raise MovierevError("Two of the files are the same, which would count their trials twice.")
@@ -63,17 +91,20 @@ def answered_trials(
         frame.index
     ]
     firsts = frame.loc[frame["chose_first"], "choice"]
-    facts = {
-        "columns": read[0].columns,
-        "first": firsts.iloc[0] if len(firsts) else given.first,
-        "unused_columns": read[0].unused,
-        "both_options": bool(read[0].sides),
-        "trials": len(frame),
-        "unanswered": len(everything) - len(frame),
-        "missing_values": int(differences.isna().to_numpy().sum()),
-        "simulated": SIMULATED_BY in frame and bool(frame[SIMULATED_BY].notna().any()),
-    }
-    return frame.reset_index(drop=True), differences.fillna(0), facts
+    sides = frame.groupby("participant", sort=False)["chose_first"].nunique()
+    facts = ChoiceFacts(
+        first=firsts.iloc[0] if len(firsts) else given.first,
+        unused_columns=read[0].unused,
+        both_options=bool(read[0].sides),
+        trials=len(frame),
+        unanswered=len(everything) - len(frame),
+        missing_values=int(differences.isna().to_numpy().sum()),
+        simulated=SIMULATED_BY in frame and bool(frame[SIMULATED_BY].notna().any()),
+        one_sided=list(sides.index[sides == 1]),
+    )
+    return AnsweredTrials(
+        frame.reset_index(drop=True), differences.fillna(0), read[0].columns, facts
+    )
 
 
 def _require_no_overlap(read: Sequence[Trials], sources: Sequence[UserTable]) -> None:

@@ -1,0 +1,46 @@
+"""Write the stimuli for a new Experiment 1."""
+
+from pathlib import Path
+from typing import Annotated
+
+import movierev
+from movierev.cli import options
+from movierev.cli.options import Format, option
+from movierev.cli.output import note, print_frame
+from movierev.studies.people.settings import DesignSettings
+
+
+def design(
+    participants: Annotated[
+        int, option("People, spread evenly over the five correlations.")
+    ] = DesignSettings.participants,
+    scales: Annotated[
+        str | None, option("The attributes' names. [default: the paper's four]", "NAMES")
+    ] = None,
+    pilot: Annotated[
+        Path | None, option("Pick the scales from these pilot ratings.", "RATINGS")
+    ] = None,
+    simulate: Annotated[
+        str | None, option("Fill in the choices with these models, in turn.", "MODELS")
+    ] = None,
+    noise: Annotated[
+        float, option("Chance that a simulated choice is reversed.")
+    ] = DesignSettings.noise,
+    out: Annotated[
+        str | None, option("Write the table here, not to standard output.", "FILE")
+    ] = None,
+    html: Annotated[
+        str | None, option("Write the page on which participants choose.", "FILE")
+    ] = None,
+    seed: options.Seed = DesignSettings.seed,
+    output: options.Output = Format.csv,
+) -> None:
+    stimuli = movierev.design(
+        participants, scales=scales, pilot=pilot, simulate=simulate, noise=noise, seed=seed
+    )
+    for path, write in ((out, movierev.write_stimuli), (html, movierev.write_experiment)):
+        if path:
+            write(stimuli, path)
+            note(f"Wrote {path}.")
+    if not (out or html):
+        print_frame(stimuli, output)

@@ -1,0 +1,75 @@
+"""Write Experiment 2, with intervals, as one HTML page."""
+
+from typing import Annotated
+
+import typer
+
+import movierev
+from movierev.cli import options
+from movierev.cli.options import Format, option
+from movierev.cli.output import note, progress_bar
+from movierev.cli.results import print_result
+from movierev.report.text import paragraph
+from movierev.studies.movies.settings import REPORT_RESAMPLES, EvaluationSettings
+
+
+def report(
+    out: Annotated[str, option("The page to write.", "FILE")] = "report.html",
+    figures: options.Figures = None,
+    figure_format: options.FigureFormat = "svg",
+    tables: options.Tables = None,
+    train_year: options.TrainYear = EvaluationSettings.train_year,
+    test_years: options.TestYears = None,
+    train_pairs: options.TrainPairs = EvaluationSettings.train_pairs,
+    test_pairs: options.TestPairs = EvaluationSettings.test_pairs,
+    top: options.Top = EvaluationSettings.top,
+    ranking: options.Ranking = None,
+    criterion: options.Criterion = None,
+    cues: options.Cues = None,
+    log: options.Log = EvaluationSettings.log,
+    as_of: options.AsOf = None,
+    models: options.Models = None,
+    draws: options.Draws = EvaluationSettings.draws,
+    resamples: options.Resamples = REPORT_RESAMPLES,
+    ranks: options.Ranks = EvaluationSettings.ranks,
+    replications: options.Replications = EvaluationSettings.replications,
+    seed: options.Seed = EvaluationSettings.seed,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    home: options.Home = None,
+    output: options.Output = Format.table,
+) -> None:
+    with progress_bar() as progress:
+        written = movierev.write_report(
+            out=out,
+            figures=figures,
+            figure_format=figure_format,
+            tables=tables,
+            train_year=train_year,
+            test_years=test_years,
+            train_pairs=train_pairs,
+            test_pairs=test_pairs,
+            top=top,
+            ranking=ranking,
+            criterion=criterion,
+            cues=cues,
+            log=log,
+            as_of=as_of,
+            models=models,
+            draws=draws,
+            resamples=resamples,
+            ranks=ranks,
+            replications=replications,
+            seed=seed,
+            jobs=jobs,
+            scheduler=scheduler,
+            home=home,
+            progress=progress,
+        )
+    note(f"Wrote {out}.")
+    if output is Format.table:
+        typer.echo(
+            "\n\n".join(map(paragraph, [f"{written.page.headline}.", *written.page.finding]))
+        )
+    else:
+        print_result(written.evaluation, output)

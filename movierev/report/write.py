@@ -1,0 +1,85 @@
+"""The report on the movies experiment."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+
+from movierev.progress import Progress, silent
+from movierev.recording.context import Models
+from movierev.report.export import Destination, Location
+from movierev.report.movies_page import movies_page
+from movierev.report.page import Page
+from movierev.store.warehouse import Home, Warehouse
+from movierev.studies.movies.evaluate import Evaluation, evaluate
+from movierev.studies.movies.robustness import latest_robustness
+from movierev.studies.movies.settings import REPORT_RESAMPLES, EvaluationSettings
+from movierev.years import Years
+
+
+@dataclass(frozen=True)
+class Report:
+    """The result of `write_report`. `page.figures` and `page.tables` hold what the page shows."""
+
+    page: Page
+    evaluation: Evaluation
+
+
+def write_report(
+    out: Location = None,
+    *,
+    figures: Location = None,
+    figure_format: str = "svg",
+    tables: Location = None,
+    train_year: int = EvaluationSettings.train_year,
+    test_years: Years | None = None,
+    train_pairs: int = EvaluationSettings.train_pairs,
+    test_pairs: int = EvaluationSettings.test_pairs,
+    top: int = EvaluationSettings.top,
+    ranking: str | None = None,
+    criterion: str | None = None,
+    cues: str | Iterable[str] | None = None,
+    log: bool = EvaluationSettings.log,
+    as_of: str | date | None = None,
+    draws: int = EvaluationSettings.draws,
+    resamples: int = REPORT_RESAMPLES,
+    ranks: str = EvaluationSettings.ranks,
+    replications: int = EvaluationSettings.replications,
+    seed: int = EvaluationSettings.seed,
+    models: Models = None,
+    home: Home = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress = silent,
+) -> Report:
+    """Run Experiment 2 with a bootstrap over films, and write one self-contained page to `out`.
+
+    `figures` and `tables` name folders for each figure ("svg", "png" or "pdf") and for each table
+    (LaTeX and Markdown). The other options are those of `evaluate`.
+    """
+    destination = Destination(out, figures, figure_format, tables)
+    result = evaluate(
+        train_year=train_year,
+        test_years=test_years,
+        train_pairs=train_pairs,
+        test_pairs=test_pairs,
+        top=top,
+        ranking=ranking,
+        criterion=criterion,
+        cues=cues,
+        log=log,
+        as_of=as_of,
+        draws=draws,
+        resamples=resamples,
+        ranks=ranks,
+        replications=replications,
+        seed=seed,
+        models=models,
+        home=home,
+        jobs=jobs,
+        scheduler=scheduler,
+        progress=progress,
+    )
+    progress("Drawing figures", 0, 1)
+    page = movies_page(result, latest_robustness(result, Warehouse(home)))
+    destination.write(page)
+    return Report(page, result)

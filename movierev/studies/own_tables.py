@@ -1,0 +1,53 @@
+"""Studies of a user's own tables. The tables stay where they are; a run records their checksums."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
+
+from movierev.errors import MovierevError
+from movierev.flexibility.scales import Flexibility
+from movierev.recording.context import RunContext
+from movierev.recording.runs import RunRecord
+from movierev.recording.study import Inputs, ItsData, ItsSettings, Study
+from movierev.studies.accuracy import OwnTablesResult
+from movierev.tabular.columns import UserTable, read_user_table
+
+ItsResult = TypeVar("ItsResult", bound=OwnTablesResult)
+
+
+def study_of_tables(
+    settings: type[ItsSettings],
+    read: Callable[[ItsSettings, Inputs], ItsData],
+    compute: Callable[[ItsData, RunContext, Flexibility], ItsResult],
+) -> Study[ItsSettings, ItsData, ItsResult]:
+    """A study that can be repeated while its files are unchanged."""
+
+    def restore(recorded: ItsSettings, record: RunRecord, inputs: Inputs) -> ItsData:
+        tables = [_unchanged(path, sha256) for path, sha256 in record.data["files"]]
+        return read(recorded, replace(inputs, tables=tables))
+
+    return Study(settings, read, compute, _record, restore, lambda kept: kept.data["accuracy"])
+
+
+def _record(data: object, result: OwnTablesResult) -> RunRecord:
+    sums = [source.sha256 for source in result.sources]
+    return RunRecord(
+        result.settings,
+        {},
+        {
+            "files": [[source.path, source.sha256] for source in result.sources],
+            "accuracy": result.accuracy["accuracy"].tolist(),
+        },
+        sums[0] if len(sums) == 1 else hashlib.sha256(json.dumps(sums).encode()).hexdigest(),
+    )
+
+
+def _unchanged(path: str | None, sha256: str) -> UserTable:
+    if path is None:
+        raise MovierevError("That run was given a DataFrame, which is not kept. Call it again.")
+    if not Path(path).is_file() or (table := read_user_table(path)).sha256 != sha256:
+        raise MovierevError(f"{path} is gone or has changed since that run (SHA-256 {sha256}).")
+    return table

@@ -1,0 +1,43 @@
+"""The choices that define a run of `choices` or of `design`, which explain each."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from movierev.errors import require_between
+from movierev.flexibility.settings import RankSettings
+from movierev.settings import Settings
+
+TRAINING_TRIALS = 50
+"""Fitted for each person where there are no days."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChoiceColumns(Settings):
+    """What the user said of a table's columns. None is recognised where it is plain."""
+
+    participant: str | None = None
+    choice: str | None = None
+    cues: str | Iterable[str] | None = None
+    first: str | None = None
+    day: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChoiceSettings(RankSettings, ChoiceColumns):
+    train: int | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.train is not None:
+            require_between("--train", self.train, 1, 1_000_000)
+
+
+@dataclass(frozen=True, kw_only=True)
+class DesignSettings(Settings):
+    participants: int = 15
+    noise: float = 0.1
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_between("--participants", self.participants, 1, 10_000)
+        require_between("--noise", self.noise, 0, 0.5)
