@@ -12,9 +12,9 @@ if TYPE_CHECKING:
     from movierev.loading.purge import purge as purge
     from movierev.models import get_model as get_model
     from movierev.recording.repeat import repeat as repeat
-    from movierev.report.experiment import write_experiment as write_experiment
-    from movierev.report.experiment import write_stimuli as write_stimuli
-    from movierev.report.printers import write_page as write_page
+    from movierev.report.study_materials import write_experiment as write_experiment
+    from movierev.report.study_materials import write_stimuli as write_stimuli
+    from movierev.report.write import write_page as write_page
     from movierev.report.write import write_report as write_report
     from movierev.store.decisions import correct as correct
     from movierev.store.decisions import match as match
@@ -61,10 +61,10 @@ _MODULES = {
     "status": "store.status",
     "temporary_warehouse": "store.snapshots.read",
     "withdraw": "store.decisions",
-    "write_experiment": "report.experiment",
-    "write_page": "report.printers",
+    "write_experiment": "report.study_materials",
+    "write_page": "report.write",
     "write_report": "report.write",
-    "write_stimuli": "report.experiment",
+    "write_stimuli": "report.study_materials",
 }
 
 __all__ = sorted(_MODULES)

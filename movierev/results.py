@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import ClassVar
 
 # The report layer lies above the studies, so it is looked up when a result is first shown.
-_SUMMARIES = "movierev.report.printers"
+_SUMMARIES = "movierev.report.summary"
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)

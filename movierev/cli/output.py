@@ -15,7 +15,7 @@ import typer
 from movierev.cli.options import Format
 from movierev.escaping import printable, shield
 from movierev.progress import Progress
-from movierev.report.text import aligned
+from movierev.report.render.terminal import aligned
 from movierev.scalars import builtin
 
 if TYPE_CHECKING:

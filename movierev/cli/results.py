@@ -7,17 +7,18 @@ import typer
 import movierev
 from movierev.cli.options import Format
 from movierev.cli.output import note, print_frame, print_json
-from movierev.report.printers import printer_of
+from movierev.report.summary import summary_text
+from movierev.report.views import json_of, table_of
 from movierev.results import Result
 
 
 def page_writer(
-    out: str | None, figures: str | None, figure_format: str, tables: str | None
+    study: str, out: str | None, figures: str | None, figure_format: str, tables: str | None
 ) -> Callable[[Result], None]:
     """Check the places now, before the work that would be lost, and write to them later."""
-    from movierev.report.export import Destination
+    from movierev.report.destination import Destination
 
-    Destination(out, figures, figure_format, tables)
+    Destination(study, out, figures, figure_format, tables)
 
     def write(result: Result) -> None:
         if out or figures or tables:
@@ -32,11 +33,9 @@ def page_writer(
 
 
 def print_result(result: Result, output: Format) -> None:
-    printer = printer_of(result)
     if output is Format.table:
-        # No-break spaces keep phrases together while lines are wrapped.
-        typer.echo(printer.as_text(result).replace("\xa0", " "))
+        typer.echo(summary_text(result))
     elif output is Format.json:
-        print_json(printer.as_json(result))
+        print_json(json_of(result))
     else:
-        print_frame(printer.main_table(result), output)
+        print_frame(table_of(result), output)

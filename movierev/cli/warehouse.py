@@ -92,7 +92,7 @@ def status(
     output: Output = Format.table,
 ) -> None:
     """Show coverage and problems, or every value of one film."""
-    from movierev.report.status_text import status_text
+    from movierev.report.warehouse_status import status_text
     from movierev.store.status import status_rows
 
     sections = status_rows(film, home=home)

@@ -1,1 +1,1 @@
-"""Results as text, tables, figures and pages."""
+"""A result becomes one document: `views/` build it, `render/` prints it, and `write` saves it."""

@@ -1,4 +1,4 @@
-"""The report on the movies experiment."""
+"""Write a result's page, figures and tables."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -6,9 +6,11 @@ from datetime import date
 
 from movierev.progress import Progress, silent
 from movierev.recording.context import Models
-from movierev.report.export import Destination, Location
-from movierev.report.movies_page import movies_page
-from movierev.report.page import Page
+from movierev.report.destination import Destination, Location
+from movierev.report.document import Document
+from movierev.report.views import document_of
+from movierev.report.views import evaluate as evaluate_view
+from movierev.results import Result
 from movierev.store.warehouse import Home, Warehouse
 from movierev.studies.movies.evaluate import Evaluation, evaluate
 from movierev.studies.movies.robustness import latest_robustness
@@ -16,12 +18,30 @@ from movierev.studies.movies.settings import REPORT_RESAMPLES, EvaluationSetting
 from movierev.years import Years
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Report:
     """The result of `write_report`. `page.figures` and `page.tables` hold what the page shows."""
 
-    page: Page
+    page: Document
     evaluation: Evaluation
+
+    def __repr__(self) -> str:
+        contents = "See .evaluation, .page.figures and .page.tables."
+        return "\n".join([f"{self.page.headline}.", *self.page.finding, contents])
+
+
+def write_page(
+    result: Result,
+    out: Location = None,
+    *,
+    figures: Location = None,
+    figure_format: str = "svg",
+    tables: Location = None,
+) -> Document:
+    """Write any study's result as one self-contained page, with the keywords of `write_report`."""
+    document = document_of(result)
+    Destination(result.study, out, figures, figure_format, tables).write(document)
+    return document
 
 
 def write_report(
@@ -54,9 +74,10 @@ def write_report(
     """Run Experiment 2 with a bootstrap over films, and write one self-contained page to `out`.
 
     `figures` and `tables` name folders for each figure ("svg", "png" or "pdf") and for each table
-    (LaTeX and Markdown). The other options are those of `evaluate`.
+    (LaTeX and Markdown). The other options are those of `evaluate`. A file is replaced only if an
+    earlier report wrote it and nobody has edited it since.
     """
-    destination = Destination(out, figures, figure_format, tables)
+    destination = Destination(Evaluation.study, out, figures, figure_format, tables)
     result = evaluate(
         train_year=train_year,
         test_years=test_years,
@@ -80,6 +101,6 @@ def write_report(
         progress=progress,
     )
     progress("Drawing figures", 0, 1)
-    page = movies_page(result, latest_robustness(result, Warehouse(home)))
+    page = evaluate_view.document(result, latest_robustness(result, Warehouse(home)))
     destination.write(page)
     return Report(page, result)

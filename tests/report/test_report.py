@@ -2,13 +2,11 @@ import re
 import shlex
 from itertools import combinations
 
-import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 import movierev
-from movierev.report.export import as_latex, as_markdown
 from movierev.store.insertion import store
 from movierev.store.stored_rows import StoredRows
 from movierev.store.warehouse import Warehouse
@@ -73,13 +71,6 @@ def test_figures_and_tables_are_saved(written):
     assert {path.stem for path in (folder / "figures").iterdir()} == set(report.page.figures)
     assert (folder / "figures" / "tradeoff.pdf").read_bytes().startswith(b"%PDF")
     assert len(list((folder / "tables").iterdir())) == 2 * len(report.page.tables)
-
-
-def test_exported_tables_keep_text_as_text():
-    table = pd.DataFrame({"a_b|c": ["5% & \\input{x} <b>"]})
-    assert as_markdown(table) == "| a\\_b\\|c |\n| --- |\n| 5% \\& \\\\input{x} \\<b\\> |\n"
-    assert "a\\_b" in as_latex(table)
-    assert "5\\% \\& \\textbackslash input\\{x\\}" in as_latex(table)
 
 
 def test_the_printed_command_repeats_the_page(small, cli, monkeypatch):

@@ -6,7 +6,7 @@ from scipy.special import expit
 from scipy.stats import pearsonr, ttest_1samp, ttest_ind
 
 from movierev.models import PAPER_MODELS, resolve_models
-from movierev.report.wording import verdict
+from movierev.report.views.sections.tradeoff import verdict
 from movierev.stats.contrast import direct_contrast
 from movierev.stats.curves import POWERS, correlations, fit_curves, interior_peak
 from movierev.stats.known_shapes import RANKS, STEP, simulate_experiments

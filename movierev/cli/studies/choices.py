@@ -49,7 +49,7 @@ def choices(
     home: options.Home = None,
     output: options.Output = Format.table,
 ) -> None:
-    write_page = page_writer(out, figures, figure_format, tables)
+    write_page = page_writer("choices", out, figures, figure_format, tables)
     with progress_bar() as progress:
         result = movierev.choices(
             *files,

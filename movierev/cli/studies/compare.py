@@ -42,7 +42,7 @@ def compare(
     home: options.Home = None,
     output: options.Output = Format.table,
 ) -> None:
-    write_page = page_writer(out, figures, figure_format, tables)
+    write_page = page_writer("compare", out, figures, figure_format, tables)
     with progress_bar() as progress:
         result = movierev.compare(
             file,

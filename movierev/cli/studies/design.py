@@ -35,12 +35,13 @@ def design(
     seed: options.Seed = DesignSettings.seed,
     output: options.Output = Format.csv,
 ) -> None:
+    from movierev.report.study_materials import write_materials
+
     stimuli = movierev.design(
         participants, scales=scales, pilot=pilot, simulate=simulate, noise=noise, seed=seed
     )
-    for path, write in ((out, movierev.write_stimuli), (html, movierev.write_experiment)):
-        if path:
-            write(stimuli, path)
-            note(f"Wrote {path}.")
+    write_materials(stimuli, out or None, html or None)
+    for path in filter(None, (out, html)):
+        note(f"Wrote {path}.")
     if not (out or html):
         print_frame(stimuli, output)

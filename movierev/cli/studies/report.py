@@ -9,7 +9,7 @@ from movierev.cli import options
 from movierev.cli.options import Format, option
 from movierev.cli.output import note, progress_bar
 from movierev.cli.results import print_result
-from movierev.report.text import paragraph
+from movierev.report.render.terminal import paragraph
 from movierev.studies.movies.settings import REPORT_RESAMPLES, EvaluationSettings
 
 

@@ -1,9 +1,9 @@
 import pandas as pd
 import pytest
 
-from movierev.report.robustness_text import learning_finding
+from movierev.report.views.sections.specifications import learning_finding
 
-AHEAD = "With 1,000 training pairs, lda is 5.0 points above any heuristic"
+AHEAD = "With 1,000 training pairs, LDA is 5.0 points above any heuristic"
 
 
 @pytest.mark.parametrize(

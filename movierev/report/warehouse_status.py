@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from movierev.escaping import printable
-from movierev.report.text import aligned, paragraph
+from movierev.report.render.terminal import aligned, paragraph
 from movierev.store.status import FULL_YEAR, Rows
 
 _SHOWN = 5

@@ -1,18 +1,33 @@
 """Plain text for a terminal of 80 columns."""
 
-import math
 import textwrap
 import unicodedata
 from collections.abc import Iterable, Sequence
 from numbers import Number
 
 from movierev.escaping import printable
+from movierev.report.document import Document, Facts, Level, Paragraph, Table
 
 WIDTH = 80
 
 
+def as_text(document: Document, level: Level = Level.SUMMARY) -> str:
+    """What was run, the tables, and then the finding."""
+    parts = []
+    for block in document.blocks(level):
+        if isinstance(block, Paragraph):
+            parts.append(paragraph(block.text))
+        elif isinstance(block, Facts):
+            parts.append(labelled(block.cells.itertuples(index=False)))
+        elif isinstance(block, Table):
+            parts.append(_table(block, level))
+    parts.append(paragraph(" ".join(document.finding)))
+    # No-break spaces kept phrases together while lines were wrapped.
+    return "\n\n".join(parts).replace("\xa0", " ")
+
+
 def aligned(
-    header: Sequence[str], rows: Iterable[Sequence[object]], left: int | None = None
+    header: Sequence[str], rows: Iterable[Sequence[object]], left: int | None = None, gap: int = 2
 ) -> str:
     """A table. Numbers go right and text left, unless `left` says how many columns go left."""
     rows = list(rows)
@@ -28,7 +43,9 @@ def aligned(
         padding = " " * (width - _width(cell))
         return cell + padding if leftward else padding + cell
 
-    return "\n".join("  ".join(map(padded, row, widths, goes_left)).rstrip() for row in cells)
+    return "\n".join(
+        (" " * gap).join(map(padded, row, widths, goes_left)).rstrip() for row in cells
+    )
 
 
 def paragraph(text: str, label: str = "", indent: int = 0) -> str:
@@ -49,17 +66,15 @@ def labelled(facts: Iterable[tuple[str, str]]) -> str:
     return "\n".join(paragraph(text, label, indent) for label, text in facts)
 
 
-def number(value: float, spec: str = ".2f", missing: str = "") -> str:
-    return missing if math.isnan(value) else format(value, spec)
-
-
-def span(low: float, high: float, spec: str = ".2f") -> str:
-    return "" if math.isnan(low) else f"{low:{spec}} to {high:{spec}}"
-
-
-def listed(names: Sequence[str]) -> str:
-    """a, b and c."""
-    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
+def _table(table: Table, level: Level) -> str:
+    cells = table.at(level)
+    header, rows = list(cells.columns), cells.to_numpy().tolist()
+    for row, name in zip(rows, table.typed_names, strict=False):
+        row[0] = name
+    text = aligned(header, rows, table.text_columns)
+    if max(map(_width, text.splitlines())) > WIDTH:
+        text = aligned(header, rows, table.text_columns, gap=1)
+    return f"{text}\n{table.rows_left_out(level)}".rstrip()
 
 
 def _is_number(value: object) -> bool:

@@ -1,0 +1,1 @@
+"""The figures. Importing these modules does not import matplotlib; drawing does."""

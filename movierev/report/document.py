@@ -1,0 +1,184 @@
+"""What is said of a result, apart from how it is printed.
+
+All of its text is plain text. Control characters are spelled out here, as a block is made, so that
+no renderer can pass one on.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property, partial, wraps
+from typing import TYPE_CHECKING, ClassVar, ParamSpec
+
+from movierev.escaping import printable
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+Arguments = ParamSpec("Arguments")
+
+
+class Level(IntEnum):
+    """The briefest form that shows something. Every longer form shows it too."""
+
+    SUMMARY = 0
+    DETAILS = 1
+    PAGE = 2
+
+
+@dataclass
+class Paragraph:
+    text: str
+    level: Level = Level.SUMMARY
+
+    def __post_init__(self) -> None:
+        self.text = printable(self.text)
+
+
+@dataclass
+class Chart:
+    """A figure, which is drawn when it is first asked for."""
+
+    name: str
+    draw: "Callable[[], Figure]"
+    caption: str
+    level: ClassVar[Level] = Level.PAGE
+
+    def __post_init__(self) -> None:
+        self.caption = printable(self.caption)
+
+    @cached_property
+    def figure(self) -> "Figure":
+        return self.draw()
+
+
+@dataclass
+class Table:
+    """Cells as they are shown.
+
+    Attributes:
+        caption: Shown on pages.
+        text_columns: How many columns, from the left, hold words rather than numbers.
+        detail_columns: Columns that the summary has no room for.
+        summary_rows: The most rows that the summary shows.
+        all_rows_hint: How to get the others.
+        typed_names: The first column as it is typed in a command, which a terminal shows instead.
+    """
+
+    name: str
+    cells: "pd.DataFrame"
+    caption: str
+    text_columns: int = 1
+    level: Level = Level.SUMMARY
+    detail_columns: Sequence[str] = ()
+    summary_rows: int | None = None
+    all_rows_hint: str = ""
+    typed_names: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        self.cells = self.cells.map(_spelled_out).rename(columns=_spelled_out)
+        self.caption = printable(self.caption)
+        self.typed_names = [printable(name) for name in self.typed_names]
+
+    def at(self, level: Level) -> "pd.DataFrame":
+        if level > Level.SUMMARY:
+            return self.cells
+        return self.cells.iloc[: self.summary_rows, ~self.cells.columns.isin(self.detail_columns)]
+
+    def rows_left_out(self, level: Level) -> str:
+        """A line about the rows that `at` leaves out, if it does."""
+        count = len(self.cells) - len(self.at(level))
+        return f"... and {count:,} more. {self.all_rows_hint}" if count else ""
+
+
+class Facts(Table):
+    """What was run, as labels and sentences. A summary opens with it."""
+
+
+Block = Paragraph | Chart | Table
+
+
+@dataclass
+class Section:
+    """Its blocks are built when first asked for, so a summary pays nothing for a page's section."""
+
+    title: str
+    build: Callable[[], Iterable[Block]]
+    level: Level = Level.SUMMARY
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        return list(self.build())
+
+
+def section(
+    title: str, level: Level = Level.SUMMARY
+) -> Callable[[Callable[Arguments, Iterable[Block]]], Callable[Arguments, Section]]:
+    """Turn a function that yields blocks into one that returns their section."""
+
+    def decorate(build: Callable[Arguments, Iterable[Block]]) -> Callable[Arguments, Section]:
+        @wraps(build)
+        def made(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Section:
+            return Section(title, partial(build, *arguments, **keywords), level)
+
+        return made
+
+    return decorate
+
+
+@dataclass(repr=False)
+class Document:
+    """A result in sentences, tables and figures.
+
+    Attributes:
+        title: The question.
+        headline: The answer, in a line.
+        finding: The answer, in sentences. It opens a page and closes a summary.
+        sections: Those without blocks are not shown.
+        commands: The shell lines that repeat it.
+    """
+
+    title: str
+    headline: str
+    finding: list[str]
+    sections: list[Section]
+    commands: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        self.title, self.headline = printable(self.title), printable(self.headline)
+        self.finding = [printable(sentence) for sentence in self.finding if sentence]
+        self.commands = [printable(line) for line in self.commands]
+
+    def blocks(self, level: Level = Level.PAGE) -> list[Block]:
+        shown = [
+            block
+            for part in self.sections
+            if part.level <= level
+            for block in part.blocks
+            if block.level <= level
+        ]
+        if level is Level.PAGE:
+            return shown
+        return sorted(shown, key=lambda block: not isinstance(block, Facts))
+
+    @property
+    def figures(self) -> "dict[str, Figure]":
+        """Matplotlib figures, by name."""
+        return {block.name: block.figure for block in self.blocks() if isinstance(block, Chart)}
+
+    @property
+    def tables(self) -> "dict[str, pd.DataFrame]":
+        """Tables as a page shows them, by name."""
+        return {block.name: block.cells for block in self.blocks() if isinstance(block, Table)}
+
+    def __repr__(self) -> str:
+        def names(kind: type[Chart | Table]) -> str:
+            return ", ".join(block.name for block in self.blocks() if isinstance(block, kind))
+
+        contents = [f".figures: {names(Chart)}", f".tables: {names(Table)}"]
+        return "\n".join([f"{self.headline}.", *self.finding, *contents])
+
+
+def _spelled_out(cell: object) -> object:
+    return printable(cell) if isinstance(cell, str) else cell

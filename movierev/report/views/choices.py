@@ -1,0 +1,196 @@
+"""What is said of `choices`."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+import pandas as pd
+
+from movierev.report.charts.heat_map import heat_map
+from movierev.report.document import Block, Chart, Document, Level, Paragraph, Table, section
+from movierev.report.views.sections.accuracy import accuracy_section, best_models, leader
+from movierev.report.views.sections.commands import page_command
+from movierev.report.views.sections.hypotheses import hypotheses_section
+from movierev.report.views.sections.peak import peak_section
+from movierev.report.views.sections.recovery import recovery_section
+from movierev.report.views.sections.regression import regression_section, tradeoffs_json
+from movierev.report.views.sections.tables import facts_table, table_of_models
+from movierev.report.views.sections.tradeoff import curve_section, flexibility_findings, headline
+from movierev.report.wording import listed, model_name, points_span
+from movierev.stats.paper_results import EXPERIMENT_1
+from movierev.studies.people.choices import BLOCKS, Choices
+
+_DAYS_IN_SUMMARY, _PEOPLE_IN_SUMMARY, _PEOPLE_IN_CHART = 8, 30, 200
+
+
+def document(result: Choices) -> Document:
+    names, subject = [source.name for source in result.sources], f"in {_these(result)}"
+    return Document(
+        f"Experiment 1 of Schulz, Speekenbrink and Shanks (2014), on {listed(names, 3)}",
+        headline(result.tradeoff, subject)
+        if result.tradeoffs
+        else f"The best model {subject} is {leader(result)}",
+        _finding(result),
+        [
+            accuracy_section(result, "Intervals come from resampling the people."),
+            curve_section(result),
+            hypotheses_section(result, EXPERIMENT_1),
+            regression_section(result, EXPERIMENT_1),
+            peak_section(result, EXPERIMENT_1["peak"]),
+            recovery_section(result.recovery),
+            _time_section(result),
+            _people_section(result),
+            _data_section(result),
+        ],
+        [page_command(["choices", *names], asdict(result.settings), result.accuracy["model"])],
+    )
+
+
+def as_json(result: Choices) -> dict[str, Any]:
+    return {
+        "settings": asdict(result.settings),
+        "data": asdict(result.facts),
+        "too_few": result.too_few,
+        "models": result.accuracy.to_dict("records"),
+        "people": result.people.to_dict("records"),
+        "by_person": result.by_person.to_dict("index"),
+        "by_day": result.by_day.to_dict("index"),
+        "time_effect": result.time_effect.to_dict("records"),
+        "tradeoffs": tradeoffs_json(result),
+        "finding": " ".join(_finding(result)),
+    }
+
+
+def main_table(result: Choices) -> pd.DataFrame:
+    return result.accuracy
+
+
+def _finding(result: Choices) -> list[str]:
+    return [
+        *flexibility_findings(result),
+        best_models(result, f"model of {_these(result)}"),
+        _time(result),
+    ]
+
+
+def _these(result: Choices) -> str:
+    return "these simulated choices" if result.facts.simulated else "these choices"
+
+
+def _period(result: Choices) -> str:
+    return "day" if result.settings.day else "block"
+
+
+def _time(result: Choices) -> str:
+    if result.time_effect.empty:
+        return f"An effect of time needs two people with two test {_period(result)}s each."
+    _, slope, low, high, p = result.time_effect.iloc[0]
+    return (
+        f"Accuracy {'changes' if p < 0.05 else 'does not clearly change'} with time: "
+        f"{100 * slope:+.1f} points a {_period(result)} (95% interval "
+        f"{points_span(low, high)}; {'p < 0.001' if p < 0.001 else f'p = {p:.3f}'})."
+    )
+
+
+def _best_first(accuracy: pd.DataFrame, result: Choices) -> pd.DataFrame:
+    """From anything x model to model x anything."""
+    return accuracy[result.mean_accuracy.sort_values(ascending=False, kind="stable").index].T
+
+
+@section("Time")
+def _time_section(result: Choices) -> Iterator[Block]:
+    period, by_day = _period(result), _best_first(result.by_day, result).rename(columns=str)
+    yield Paragraph(_time(result), Level.PAGE)
+    chart = heat_map(by_day.rename(index=model_name), "", period.capitalize())
+    yield Chart("days", chart, "Percent correct.")
+    yield table_of_models(
+        "days",
+        by_day.map("{:.1%}".format),
+        f"Accuracy in each test {period}.",
+        f"By {period}",
+        detail_columns=list(by_day.columns[_DAYS_IN_SUMMARY:]),
+    )
+    if len(result.time_effect):
+        rows = {
+            name: {
+                f"Points a {period}": f"{100 * effect['slope']:.2f}",
+                "95% interval": points_span(effect["low"], effect["high"], ".2f"),
+                "p": f"{effect['p']:.3f}",
+            }
+            for name, effect in result.time_effect.set_index("model").iterrows()
+        }
+        yield table_of_models(
+            "time",
+            pd.DataFrame.from_dict(rows, orient="index"),
+            "t tests of people's own slopes; Holm's correction for the single models.",
+            level=Level.DETAILS,
+        )
+
+
+@section("People")
+def _people_section(result: Choices) -> Iterator[Block]:
+    def brief(tied: str) -> str:
+        first, *others = map(model_name, tied.split(" = "))
+        return f"{first} and {len(others)} tied" if others else first
+
+    people = result.people
+    shown = _best_first(result.by_person.head(_PEOPLE_IN_CHART), result).rename(index=model_name)
+    whose = (
+        f"the first {_PEOPLE_IN_CHART} people" if len(people) > _PEOPLE_IN_CHART else "each person"
+    )
+    yield Chart("people", heat_map(shown, "", "Participant"), f"Accuracy for {whose}.")
+    cells = {
+        "Participant": people["participant"],
+        "Best model": people["best_model"].map(brief),
+        "Accuracy": people["accuracy"].map("{:.1%}".format),
+        "Test trials": people["trials"],
+    }
+    yield Table(
+        "people",
+        pd.DataFrame(cells),
+        "Each person's best model. Picking the best flatters its accuracy.",
+        2,
+        summary_rows=_PEOPLE_IN_SUMMARY,
+        all_rows_hint="--by person lists everyone.",
+    )
+
+
+@section("The data")
+def _data_section(result: Choices) -> Iterator[Block]:
+    facts, settings = result.facts, result.settings
+    fitted = f"first {settings.train} trials" if settings.train else "first day"
+    blocks = "" if settings.day else f", in {BLOCKS} blocks"
+    form = "first option minus second" if facts.both_options else "read as differences"
+    rows = [
+        (
+            "People",
+            f"{len(result.people):,}{', SIMULATED' if facts.simulated else ''}. Models fit each "
+            f"one's {fitted}, and predict the rest{blocks}.",
+        ),
+        ("Cues", f"{', '.join(settings.cues or ())} ({form})."),
+        ("Coding", f"{settings.choice} = {facts.first} means the first option."),
+        (
+            "Missing",
+            f"{facts.unanswered:,} trials without a choice are left out. "
+            f"{facts.missing_values:,} missing cues count as no difference.",
+        ),
+    ]
+    if facts.unused_columns:
+        rows.append(("Not used", _some(facts.unused_columns)))
+    if result.too_few:
+        rows.append(
+            (
+                "Too few",
+                f"{len(result.too_few):,} left out, with their trials: "
+                + _some([f"{name}\xa0({count})" for name, count in result.too_few.items()]),
+            )
+        )
+    if facts.one_sided:
+        rows.append(("One-sided", f"Always chose the same side: {_some(facts.one_sided)}"))
+    yield facts_table(rows)
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:40]) + (
+        f" and {len(names) - 40:,} more (see --format json)." if names[40:] else "."
+    )

@@ -1,0 +1,1 @@
+"""The sections and sentences that several studies share."""

@@ -1,0 +1,91 @@
+"""The films of a run, and where their values came from."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from movierev.report.document import Block, Level, Table, section
+from movierev.report.views.sections.tables import facts_table
+from movierev.report.wording import listed
+from movierev.sources.catalog import SOURCES
+from movierev.studies.movies.selection import GROSSES, Selection
+from movierev.years import format_years
+
+_RANKED_BY = {"gross_domestic": "US grosses", "gross_worldwide": "worldwide grosses"}
+
+
+@section("The data")
+def films_section(selection: Selection) -> Iterator[Block]:
+    yield facts_table(_facts(selection))
+    yield _coverage(selection)
+    yield _sources(selection)
+
+
+def _coverage(selection: Selection) -> Table:
+    known = selection.films.groupby("year")[[selection.criterion, *selection.cues]].count()
+    known["every cue"] = selection.complete.groupby("year").size()
+    caption = "How many of each year's top films have each value."
+    return Table("coverage", known.reset_index(), caption, level=Level.PAGE)
+
+
+def _sources(selection: Selection) -> Table:
+    by_source: dict[str, list[str]] = {}
+    for name in sorted({name for names in selection.provenance.origin.values() for name in names}):
+        by_source.setdefault(name.removeprefix("bundled-").split("-")[0], []).append(name)
+    rows = [
+        (source.title, ", ".join(by_source[source.name]), source.licence)
+        for source in SOURCES.values()
+        if source.name in by_source
+    ]
+    cells = pd.DataFrame(rows, columns=["Source", "Collections", "Terms"])
+    return Table("sources", cells, "The sources of these values.", 3, Level.PAGE)
+
+
+def _facts(selection: Selection) -> list[tuple[str, str]]:
+    """What a run used, as labels and sentences."""
+    settings, provenance = selection.settings, selection.provenance
+    ranking, known = str(settings.ranking), provenance.known
+    top = _RANKED_BY.get(ranking, f"on {ranking} (not the top-grossing)")
+    pool = f"{min(known):,} to {max(known):,}" if min(known) < max(known) else f"{known[0]:,}"
+    sizes = selection.complete.groupby("year").size()
+    facts = [
+        (
+            "Films",
+            f"Each year's {settings.top} highest {top}, among the {pool} films a year whose "
+            f"{'gross' if selection.criterion in GROSSES else selection.criterion} is known. "
+            f"{sizes.sum():,} of {len(selection.films):,} have every cue: "
+            + ", ".join(f"{year}\xa0({size})" for year, size in sizes.items())
+            + ".",
+        )
+    ]
+    if len(omitted := selection.omitted):
+        named = [f"{film.title} ({film.year}, #{film.rank})" for film in omitted[:3].itertuples()]
+        more = [f"{len(omitted) - 3:,} more"] if len(omitted) > 3 else []
+        facts.append(("Omitted", f"{listed(named + more)}, for an unknown cue."))
+    stand_ins = [f"{cue} stands in for {own}" for cue, own in provenance.stand_ins.items()]
+    cues = f"{', '.join(selection.cues)}{' (as logarithms)' if settings.log else ''}"
+    facts += [
+        (
+            "Pairs",
+            f"{settings.train_pairs:,} from {settings.train_year} to train, "
+            f"{settings.test_pairs:,} from each of {format_years(selection.test_years)} to test; "
+            f"seed {settings.seed}.",
+        ),
+        ("Cues", f"{cues}, to predict {selection.criterion}." + _sentence(listed(stand_ins))),
+        ("Data", _origins(provenance.origin)),
+    ]
+    return facts + [("Note", note) for note in provenance.notes]
+
+
+def _sentence(text: str) -> str:
+    return f" {text}." if text else ""
+
+
+def _origins(origin: dict[str, list[str]]) -> str:
+    by_collections: dict[str, list[str]] = {}
+    for variable, collections in origin.items():
+        more = [f"{len(collections) - 3} more"] if len(collections) > 3 else []
+        by_collections.setdefault(", ".join(collections[:3] + more), []).append(variable)
+    return (
+        "; ".join(f"{listed(names)} from {where}" for where, names in by_collections.items()) + "."
+    )

@@ -1,0 +1,107 @@
+"""The paper's regression, with its published figures beside ours."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict
+from typing import Any
+
+import pandas as pd
+
+from movierev.report.document import Block, Level, Paragraph, Table, section
+from movierev.report.views.sections.tables import without_empty_columns
+from movierev.report.wording import SCALES, number, span
+from movierev.stats.tradeoff import Tradeoff
+from movierev.studies.accuracy import AccuracyResult
+
+_LABELS = {
+    "r": "r",
+    "r_cue_users": "r, cue users only",
+    "aic_cubic_without_quadratic": "AIC cubic, no x^2",
+    "b0": "intercept",
+    "b1": "x",
+    "b2": "x^2",
+    "b3": "x^3",
+}
+
+
+@section("The paper's regression")
+def regression_section(
+    result: AccuracyResult,
+    published: Mapping[str, float],
+    with_errors: bool = False,
+    level: Level = Level.SUMMARY,
+) -> Iterator[Block]:
+    """`with_errors` adds the GLM's standard errors, which take the trials as independent."""
+    for scale, tradeoff in result.tradeoffs.items():
+        names = tradeoff.statistics.index
+        rows = {
+            _label(name, with_errors): _row(name, tradeoff, published, with_errors)
+            for name in names[~names.str.startswith("se")]
+        }
+        cells = without_empty_columns(pd.DataFrame.from_dict(rows, orient="index"))
+        yield Table(
+            f"statistics_{scale}",
+            cells.rename_axis(SCALES[scale].capitalize()).reset_index(),
+            f"The regression on {SCALES[scale]}, with x = rank score - 0.5. The peak's interval is "
+            "among the replicates that have one.",
+            level=level,
+            detail_columns=["All draws", "95% interval"] if len(tradeoff.spread) else [],
+        )
+    if result.tradeoffs:
+        yield Paragraph(
+            "A replicate is the result as it might have come out with other luck.", Level.PAGE
+        )
+
+
+def tradeoffs_json(result: AccuracyResult) -> dict[str, Any]:
+    return {scale: _json(tradeoff) for scale, tradeoff in result.tradeoffs.items()}
+
+
+def _label(name: str, with_errors: bool) -> str:
+    text = _LABELS.get(name, name.replace("aic_", "AIC "))
+    return f"{text} (SE)" if with_errors and name.startswith("b") else text
+
+
+def _row(
+    name: str, tradeoff: Tradeoff, published: Mapping[str, float], with_errors: bool
+) -> dict[str, str]:
+    is_aic, absent = name.startswith("aic_"), "none" if name == "peak" else ""
+
+    def value(figures: Mapping[Any, float]) -> str:
+        text = number(figures.get(name, math.nan), ".1f" if is_aic else ".2f")
+        error = figures.get(f"se{name[1:]}") if with_errors and name.startswith("b") else None
+        return text if error is None else f"{text} ({error:.2f})"
+
+    own, paper = value(tradeoff.statistics.to_dict()) or absent, value(published)
+    estimate, low, high = tradeoff.intervals.reindex([name]).iloc[0]
+    if not len(draws := tradeoff.spread[name]):
+        return {"Here": own, "95% interval": span(low, high), "Paper": paper}
+    fifth, ninety_fifth = draws.quantile([0.05, 0.95])
+    share = ""
+    if is_aic:
+        share = f"lowest {tradeoff.winning_forms[name]:.0%}"
+    elif name == "peak":
+        share = f"found {draws.notna().mean():.0%}"
+    return {
+        "This draw": own,
+        f"5-95% of {len(draws)}": span(fifth, ninety_fifth, ".0f" if is_aic else ".2f"),
+        "In draws": share,
+        "All draws": number(estimate, missing=absent),
+        "95% interval": span(low, high),
+        "Paper": paper,
+    }
+
+
+def _json(tradeoff: Tradeoff) -> dict[str, Any]:
+    spread, contrast = tradeoff.spread, tradeoff.contrast
+    return {
+        "statistics": tradeoff.statistics.to_dict(),
+        "low": spread.quantile(0.05).to_dict(),
+        "median": spread.median().to_dict(),
+        "high": spread.quantile(0.95).to_dict(),
+        "interior_peak_share": spread["peak"].notna().mean(),
+        "winning_forms": tradeoff.winning_forms.to_dict(),
+        "intervals": tradeoff.intervals.to_dict("index"),
+        "contrast": asdict(contrast) if contrast else None,
+        "shows_tradeoff": tradeoff.shows_tradeoff,
+    }

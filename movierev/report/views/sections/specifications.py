@@ -1,0 +1,83 @@
+"""How the finding holds across other ways to run the analysis."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from movierev.models import MODELS
+from movierev.report.charts.specifications import specification_curve
+from movierev.report.document import Block, Chart, Level, Paragraph, Table, section
+from movierev.report.views.sections.accuracy import learning_chart, learning_table
+from movierev.report.wording import model_name, number
+from movierev.studies.movies.robustness import Robustness
+
+
+@section("Other choices")
+def specifications_section(result: Robustness) -> Iterator[Block]:
+    yield Paragraph(robustness_finding(result), Level.PAGE)
+    yield Chart(
+        "specifications",
+        specification_curve(result.table),
+        f"Each specification's contrast with its 95% interval, from {result.settings.draws} "
+        "draws, and its r.",
+    )
+    yield _by_choice(result.table)
+    yield Paragraph(
+        "Each line sums up the specifications that make that choice: the usual best model, the "
+        "median r with all models and with cue users only, and how many show a trade-off. "
+        "`robustness --format csv` gives one row a specification."
+    )
+    yield Paragraph(learning_finding(result.learning_curves), Level.PAGE)
+    yield learning_chart(result.learning_curves)
+    yield learning_table(result.learning_curves, Level.DETAILS)
+
+
+def robustness_finding(result: Robustness) -> str:
+    table = result.table
+    r = table.groupby("cue_users_only")["r"].median()
+    without = f", and {r[True]:.2f} without the models that ignore the cues" if len(r) > 1 else ""
+    return (
+        f"A trade-off shows in {table['tradeoff'].sum():,} of {len(table):,} ways to run the "
+        f"analysis. The median r is {r.iloc[0]:.2f}{without}."
+    )
+
+
+def learning_finding(curves: pd.DataFrame) -> str:
+    """Where the heuristics give way, and by how much: a first lead may be too slight to matter."""
+    heuristics = curves.filter([name for name, model in MODELS.items() if model.heuristic])
+    most = curves.index[-1]
+    best = model_name(curves.iloc[-1].idxmax())
+    if heuristics.shape[1] in (0, curves.shape[1]):
+        return f"With {most:,} training pairs, {best} is best."
+    lead = 100 * (curves.drop(columns=heuristics.columns).max(axis=1) - heuristics.max(axis=1))
+    if lead[most] <= 0:
+        return f"A heuristic is still best with {most:,} training pairs."
+    last = f"With {most:,} training pairs, {best} is {lead[most]:.1f} points above any heuristic"
+    if (lead > 0).all():
+        return f"{last}, and none is best with fewer."
+    holds = lead.index[lead <= 0].max()
+    after = lead.index[lead.index > holds][0]
+    between = f", and trails by {lead[after]:.1f} with {after:,}" if after < most else ""
+    return f"{last}. A heuristic is best with {holds:,}{between}."
+
+
+def _by_choice(table: pd.DataFrame) -> Table:
+    varied = table["varied"].str.replace("_", " ") + ": " + table["choice"].fillna("")
+    choices = [
+        varied.replace("nothing: ", "as given"),
+        table["log"].map({False: "raw cues", True: "log cues"}),
+        "scale: " + table["scale"],
+        table["cue_users_only"].map({False: "all models", True: "cue users only"}),
+    ]
+    rows = [
+        {
+            "Choice": name,
+            "Best model": model_name(its["best_model"].mode().iloc[0]),
+            "r": number(its.loc[~its["cue_users_only"], "r"].median()),
+            "r, users": number(its.loc[its["cue_users_only"], "r"].median()),
+            "Trade-off": f"{its['tradeoff'].sum()} of {len(its)}",
+        }
+        for choice in choices
+        for name, its in table.groupby(choice, sort=False)
+    ]
+    return Table("specifications", pd.DataFrame(rows), "The specifications, by choice.", 2)
