@@ -1,0 +1,68 @@
+"""docs/reference.md against the code."""
+
+import inspect
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import movierev
+from movierev.models import MODELS
+
+REFERENCE = (Path(__file__).parents[1] / "docs" / "reference.md").read_text()
+QUICK = {"models": "coin_flip,tallying,take_the_best,lda", "replications": 2, "jobs": 1}
+
+
+def table_rows(text):
+    return [line.strip("|").split("|") for line in text.splitlines() if line.startswith("| ")]
+
+
+def quoted(text):
+    return set(re.findall(r"`([\w.]+)`", text))
+
+
+def test_every_function_is_listed_with_its_arguments():
+    rows = table_rows(REFERENCE.partition("## Results")[0])
+    groups = {row[0].strip(): row[1] for row in rows if "*" in row[0]}
+    listed = {
+        row[0].strip(" `"): quoted(re.sub(r"\*\w+\*", lambda group: groups[group[0]], row[1]))
+        for row in rows
+        if "`" in row[0]
+    }
+    functions = {name: getattr(movierev, name) for name in movierev.__all__}
+    assert listed == {
+        name: set(inspect.signature(function).parameters)
+        for name, function in functions.items()
+        if inspect.isfunction(function)
+    }
+
+
+@pytest.fixture
+def results(small):
+    evaluation = movierev.evaluate(draws=2, **QUICK)
+    items = pd.DataFrame(np.random.default_rng(0).random((20, 3)), columns=["a", "b", "c"])
+    return [
+        evaluation,
+        evaluation.tradeoff,
+        evaluation.recovery,
+        movierev.robustness(draws=2, top=16, **QUICK),
+        movierev.compare(items, "a", **QUICK),
+        movierev.choices(movierev.design(3, simulate="tallying"), **QUICK),
+    ]
+
+
+def test_every_table_of_every_result_is_listed_with_its_columns(results):
+    listed = {
+        name: set().union(*(quoted(row[0]) for row in table_rows(body)))
+        for heading, body in re.findall(r"^### (.*)\n([^#]*)", REFERENCE.replace(".md#", ""), re.M)
+        for name in quoted(heading)
+    }
+    one_each = {*MODELS, *results[0].selection.cues}
+    assert listed == {
+        f"{type(result).__name__}.{name}": set(table.columns) - one_each
+        for result in results
+        for name, table in inspect.getmembers(result, lambda it: isinstance(it, pd.DataFrame))
+        if not name.startswith("_")
+    }
