@@ -7,22 +7,16 @@ import sys
 import time
 from pathlib import Path
 
-from timing import MOVIEREV, SHARED, Timing, python, show, timed
+from timing import MOVIEREV, Timing, python, show, timed
 
 
 def simulations(folder: Path) -> None:
-    """Against B, the recovery on stock scikit-learn."""
-    baseline = None
-    if (SHARED / "baseline.py").exists():
-        baseline = timed(sys.executable, SHARED / "baseline.py")
-        show("B: baseline.py", baseline)
+    """Against the recovery on stock scikit-learn, which takes some five minutes."""
+    baseline = timed(sys.executable, Path(__file__).with_name("baseline.py"))
+    show("baseline.py", baseline)
 
     def report(work: str, timing: Timing, more: str = "") -> None:
-        show(
-            work,
-            timing,
-            (f"B / {baseline.seconds / timing.seconds:.0f}  " if baseline else "") + more,
-        )
+        show(work, timing, f"baseline takes {baseline.seconds / timing.seconds:.0f} x  {more}")
 
     # An empty cache of kernels is what a new installation has.
     cache, home = {"NUMBA_CACHE_DIR": str(folder / "kernels")}, folder / "home"
@@ -80,9 +74,9 @@ def _first_progress(folder: Path) -> float:
 
 
 def quick_commands(folder: Path) -> None:
-    """Against S, the start-up of the two libraries that every command needs."""
+    """Against the start-up of the two libraries that every command needs."""
     start_up = timed(*python("import duckdb, typer"), repeats=9)
-    show("S: import duckdb, typer", start_up)
+    show("start-up: import duckdb, typer", start_up)
     work = [
         ("ingest", "ingest()"),
         ("--help", None),
@@ -117,5 +111,7 @@ def quick_commands(folder: Path) -> None:
                     )
                 best = min(timings, key=lambda timing: timing.seconds)
                 show(
-                    name.replace(f"{folder}/", ""), best, f"{best.seconds / start_up.seconds:.1f} S"
+                    name.replace(f"{folder}/", ""),
+                    best,
+                    f"{best.seconds / start_up.seconds:.1f} x start-up",
                 )
