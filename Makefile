@@ -1,24 +1,51 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+LOWEST := .venv/lowest
 
-.PHONY: demo test lint bench
+.PHONY: demo install test test-lowest lint bench
 
-demo: .venv/installed
-	$(BIN)/movierev evaluate --train-year 2000
+# Python compiles the few modules that the demo imports, which is quicker than pip compiling all.
+demo: .venv/demo.done
+	PYTHONDONTWRITEBYTECODE= $(BIN)/movierev evaluate --train-year 2000
+	@test -e .venv/install.done || echo 'The other commands need more libraries: run `make install`.'
 
-test: .venv/installed
-	$(BIN)/python -m pytest -n auto
+install: .venv/install.done
 
-lint: .venv/installed
+test: .venv/dev.done
+	$(BIN)/python -m pytest -n auto $(TESTS)
+
+# The oldest version of each library that pyproject.toml allows.
+test-lowest: | $(BIN)/pip
+	$(PIP) uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip compile --quiet --python $(LOWEST) --resolution lowest-direct --extra cluster \
+		--no-deps pyproject.toml --output-file $(LOWEST)/floors.txt
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --constraint $(LOWEST)/floors.txt --editable ".[dev]"
+	PYTHONDONTWRITEBYTECODE= $(LOWEST)/bin/python -m pytest $(or $(TESTS),-n auto)
+
+lint: .venv/dev.done
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
-bench: .venv/installed
+bench: .venv/dev.done
 	$(BIN)/python benchmarks/run.py $(ONLY)
 
-.venv/installed: pyproject.toml constraints.txt
+$(BIN)/pip:
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
+
+.venv/demo.done: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/python scripts/demo_requirements.py > .venv/demo.txt
+	$(PIP) --no-compile --no-warn-conflicts --requirement .venv/demo.txt
+	$(PIP) --no-deps --editable .
 	touch $@
+
+.venv/install.done: pyproject.toml constraints.txt | $(BIN)/pip
+	$(PIP) --editable .
+	touch .venv/demo.done $@
+
+.venv/dev.done: pyproject.toml constraints.txt | $(BIN)/pip
+	$(PIP) --editable ".[dev]"
+	touch .venv/demo.done .venv/install.done $@

@@ -15,14 +15,27 @@ from movierev.store.warehouse import Warehouse
 
 pytest_plugins = ["tests.loopback"]
 
+SHARED = Path(__file__).parents[2] / "shared"
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    """Where the samples should be at hand, a skip would hide that a test no longer runs."""
+    report = yield
+    skipped = report.skipped and not hasattr(report, "wasxfail")
+    if skipped and "samples" in item.fixturenames and SHARED.is_dir():
+        report.outcome = "failed"
+        report.longrepr = f"../shared is present, so this test must run. {report.longrepr[-1]}"
+    return report
 
 
 @pytest.fixture(scope="session")
 def samples():
     """Real pages and tables, which belong to their owners and so lie outside the project."""
-    folder = Path(__file__).parents[2] / "shared" / "samples"
+    folder = SHARED / "samples"
     if not folder.is_dir():
         pytest.skip("the real samples in ../shared/samples are absent")
     return folder

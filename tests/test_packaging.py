@@ -1,11 +1,15 @@
-"""What a wheel and a source archive hold."""
+"""What a wheel and a source archive hold, and what the demo can do without."""
 
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from hatchling.builders.sdist import SdistBuilder
 from hatchling.builders.wheel import WheelBuilder
+
+from scripts.demo_requirements import LEFT_OUT
 
 PROJECT = Path(__file__).parents[1]
 
@@ -52,3 +56,23 @@ def test_a_users_files_in_the_checkout_are_never_shipped(builder, tmp_path):
     files = shipped(builder, tmp_path)
     assert Path("movierev/new/module.py") in files
     assert [file for file in files if "private" in str(file)] == []
+
+
+def test_the_demo_runs_without_the_libraries_that_it_leaves_out():
+    code = f"""
+import sys
+from importlib.metadata import Distribution
+
+left_out, discover = {LEFT_OUT}, Distribution.discover
+sys.modules.update(dict.fromkeys(left_out.values()))
+Distribution.discover = lambda **by: iter(()) if by.get("name") in left_out else discover(**by)
+
+from movierev.cli import main
+
+main()
+"""
+    quickly = ["--draws=3", "--replications=2", "--resamples=0"]
+    command = [sys.executable, "-c", code, "evaluate", "--train-year=2000", *quickly]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert "70.5%" in done.stdout  # tallying, on the reported draw

@@ -10,7 +10,7 @@ import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from importlib.metadata import version
+from importlib.metadata import distributions
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +26,10 @@ from movierev.models.base import (
     one_class,
 )
 
-FINGERPRINT = f" scikit-learn {version('scikit-learn')}"
+# Empty after `make demo`, which installs no scikit-learn.
+FINGERPRINT = "".join(
+    f" scikit-learn {found.version}" for found in distributions(name="scikit-learn")
+)
 
 _VERSIONED = {"builtins", "copyreg", "numpy", "scipy", "sklearn"}
 # A Gaussian process holds test pairs times training pairs while it predicts.

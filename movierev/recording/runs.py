@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from functools import cache
-from importlib.metadata import version
+from importlib.metadata import distributions
 from typing import Any
 
 import pandas as pd
@@ -60,7 +60,8 @@ class StoredRun:
 
 @cache
 def current_versions() -> dict[str, str]:
-    packages = {name: version(name) for name in _PACKAGES}
+    # `make demo` installs no scikit-learn.
+    packages = {name: found.version for name in _PACKAGES for found in distributions(name=name)}
     return {"python": platform.python_version(), **packages, "model_code": code_checksum()}
 
 
