@@ -10,8 +10,9 @@ from movierev.models.paper import PAPER_MODELS, PAPER_TABLE_1
 
 if TYPE_CHECKING:
     from movierev.models.base import Model
+    from movierev.models.lookup import get_model, resolve_models
     from movierev.models.scoring import compile_models, predict_choices, warn_if_slow
-    from movierev.models.zoo import MODELS, get_model, resolve_models
+    from movierev.models.zoo import MODELS
 
 __all__ = [
     "MODELS",
@@ -29,9 +30,9 @@ _HOMES = {
     "MODELS": "zoo",
     "Model": "base",
     "compile_models": "scoring",
-    "get_model": "zoo",
+    "get_model": "lookup",
     "predict_choices": "scoring",
-    "resolve_models": "zoo",
+    "resolve_models": "lookup",
     "warn_if_slow": "scoring",
 }
 
