@@ -45,6 +45,11 @@ class _Commands(TyperGroup):
             message = "\n".join(map(printable, str(error).split("\n")))
             typer.echo(f"Error: {message}", err=True)
             raise typer.Exit(1) from None
+        except ModuleNotFoundError as error:
+            # `make demo` installs only what `evaluate` needs.
+            cure = "In movierev's folder, run `make install` or `pip install .`"
+            typer.echo(f"Error: This needs {error.name}, which is not installed. {cure}", err=True)
+            raise typer.Exit(1) from None
         except RuntimeError as error:
             # This is how DuckDB passes on a Ctrl-C.
             if str(error) == "Query interrupted":

@@ -102,3 +102,8 @@ def test_output_to_a_full_disk_names_the_cause(small, query):
     assert result.returncode == 1
     assert result.stderr.startswith("Error: The output is incomplete: No space left")
     assert len(result.stderr.splitlines()) == 1
+
+
+def test_a_library_that_the_demo_left_out_is_named_with_the_cure(cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, "statsmodels.multivariate.factor", None)
+    assert "make install" in cli("design", "--pilot", "ratings.csv", status=1).stderr
