@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 from movierev.errors import MovierevError, unknown_name
 from movierev.schema import variables
@@ -187,3 +188,8 @@ def _is_numeric(grid: Grid, column: str) -> bool:
     """A 'rating' of PG-13 is nobody's score."""
     cells = grid.known(column).head(50)
     return bool(len(cells)) and cells.str.match(r"(?!PG|NC|TV)\D{0,4}\d").mean() > 0.5
+
+
+def texts_of(grid: Grid, mapping: Mapping[str, ColumnMeaning], target: str) -> dict[Any, str]:
+    """The known cells, by line, of the column that holds `target`, if there is one."""
+    return grid.known(mapping[target].column).to_dict() if target in mapping else {}

@@ -1,0 +1,90 @@
+"""The cells of one column, as records of a variable."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from movierev.errors import MovierevError
+from movierev.schema import Variable
+from movierev.sources.money.amounts import amount_record
+from movierev.sources.money.currencies import currency_code
+from movierev.sources.pages.imdb_fields import score_out_of_ten
+from movierev.sources.records import Film, Record
+from movierev.sources.tables.column_meanings import ColumnMeaning, texts_of
+from movierev.tabular.grid import Grid
+from movierev.tabular.numbers import NUMERAL, ungrouped_number
+
+_OWN_SCALE = re.compile(r"(?i)\d\s*(k|mm?|bn?|mn|mio|mrd|(thous|mil|bil|cr|lakh)\w*)\b")
+_COUNTED = re.compile(r"(?i) (results|hits|likes|fans|votes|reviews|views)\b")
+_BESIDE_A_MARK = re.compile(rf"\D{{1,4}}({NUMERAL})|({NUMERAL})\D{{1,4}}")
+
+
+def column_records(
+    grid: Grid, mapping: Mapping[str, ColumnMeaning], variable: Variable, films: Mapping[Any, Film]
+) -> Iterator[tuple[Any, Record]]:
+    meaning = mapping[variable.name]
+    # Where numbers are stored as numbers, an amount of 187.705 has a decimal point.
+    may_have_decimals = meaning.scale != 1 or (variable.is_amount and grid.delimiter is None)
+    numbers = grid.numbers(meaning.column, whole=variable.whole and not may_have_decimals)
+    currencies = texts_of(grid, mapping, "currency")
+    if currencies and "budget" in mapping["currency"].column.lower() and variable.name != "budget":
+        currencies = {}
+    texts = grid.known(meaning.column).tolist()
+    for line, text, number in zip(numbers.index.tolist(), texts, numbers.tolist(), strict=True):
+        currency = meaning.currency if variable.is_amount else None
+        if variable.is_amount and line in currencies:
+            currency = currency_code(currencies[line].upper()) or currencies[line]
+        if math.isnan(number):
+            record = _scaled(_worded(films[line], variable, text), meaning.scale)
+            record = record._replace(
+                currency=record.currency
+                if record.currency not in (None, "USD")
+                else currency or record.currency
+            )
+        else:
+            value = number if meaning.scale == 1 else round(number * meaning.scale, 6)
+            record = Record(films[line], variable.name, value, currency)
+        if record.value != 0 or variable.zero_is_a_count:
+            yield line, record
+
+
+def without_unstated_millions(
+    amounts: dict[Any, Record], meaning: ColumnMeaning
+) -> dict[Any, Record]:
+    """A few films did gross only hundreds of dollars, but not a whole list, and not with cents."""
+    known = {line: record.value for line, record in amounts.items() if record.value}
+    small = {line: value for line, value in known.items() if 0 < value < 3000}
+    if len(small) == len(known) > 2:
+        raise MovierevError(
+            f"The amounts in {meaning.column!r} are all under 3,000. If they are millions, say so "
+            f"in the header: '{meaning.column} (millions)'."
+        )
+    many = len(small) > len(known) / 10
+    return amounts | {
+        line: amounts[line]._replace(problem=f"{amounts[line].variable} may be in millions")
+        for line, value in small.items()
+        if many or value % 1 or value < 100
+    }
+
+
+def _scaled(record: Record, scale: float) -> Record:
+    """Under a header of millions, '$2.5' is millions, but '$2.5 million' already says so."""
+    if record.value is None or _OWN_SCALE.search(record.text or ""):
+        return record
+    high = record.value_high and round(record.value_high * scale, 6)
+    return record._replace(value=round(record.value * scale, 6), value_high=high)
+
+
+def _worded(film: Film, variable: Variable, text: str) -> Record:
+    """A cell such as '$1.5 million', '35k likes' or '7.5/10'."""
+    if variable.name == "imdb_score" and (score := score_out_of_ten(text)) is not None:
+        return Record(film, variable.name, score, text=text)
+    marked = _BESIDE_A_MARK.fullmatch(text)
+    if (marked and ungrouped_number(marked[1] or marked[2]) == 0) or re.fullmatch(r"\$ *-", text):
+        return Record(film, variable.name, 0)
+    figure = text if variable.is_amount else _COUNTED.sub("", text)
+    record = amount_record(film, variable.name, figure)
+    if not variable.is_amount and (record.problem or record.currency or record.value_high):
+        return Record(film, variable.name, text=text, problem=f"{variable.name} is not a number")
+    return record
