@@ -50,11 +50,12 @@ WHERE coalesce(film_id, records.imdb_id) IN (FROM kept UNION FROM namesakes)
 
 
 def upstream_batch(downloads: Path) -> StoredRows:
-    files = upstream.fetch(downloads)
+    files = {name: upstream.fetch(downloads, name) for name in upstream.FILES if name != "cpi.db"}
 
     def document(source: str, file: str, location: str, records: Iterable[Record]) -> Extract:
         collection = f"bundled-{source}"
-        return Extract(source, collection, location, upstream.SHA256[file], 1, list(records))
+        checksum = upstream.FILES[file].sha256
+        return Extract(source, collection, location, checksum, 1, list(records))
 
     documents = [
         document(

@@ -30,6 +30,7 @@ def test_the_wheel_holds_the_whole_package_and_its_data():
             "_schemas/variables.toml",
             "_snapshots/films/records.csv",
             "_snapshots/small/records.csv",
+            "_warehouse/derived/0_price_index.sql",
             "_warehouse/migrations/001_initial.sql",
         )
     }

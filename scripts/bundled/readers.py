@@ -2,11 +2,9 @@
 
 import html
 import json
-import sqlite3
 import warnings
 import zlib
 from collections.abc import Iterator
-from contextlib import closing
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
@@ -14,6 +12,7 @@ from typing import Any
 import pandas as pd
 import rdata
 
+from bundled.upstream import rows
 from movierev.sources.records import Film, Record
 
 # movies.json was taken just after the last opening for which it reports a gross.
@@ -24,9 +23,9 @@ WRONG_LABELS = {"tt0305711"}
 
 
 def vega(path: Path) -> Iterator[Record]:
-    rows = [row for row in json.loads(path.read_bytes()) if row["Title"] is not None]
-    taken = max(_release(row) for row in rows if row["US Gross"])
-    for row in rows:
+    table = [row for row in json.loads(path.read_bytes()) if row["Title"] is not None]
+    taken = max(_release(row) for row in table if row["US Gross"])
+    for row in table:
         released = _release(row)
         film = Film(None, _ungarbled(str(row["Title"])), released.year)
         amounts = _amounts(film, row["Production Budget"], row["US Gross"], row["Worldwide Gross"])
@@ -69,7 +68,7 @@ def omdb(path: Path) -> Iterator[Record]:
                Reviews, BoxOffice, tomatoes.lastUpdated
         FROM omdb JOIN tomatoes USING (ID)
     """
-    for *names, score, votes, imdb_date, reviews, gross, critics_date in _rows(path, query):
+    for *names, score, votes, imdb_date, reviews, gross, critics_date in rows(path, query):
         for variable, value, currency, date in (
             ("imdb_score", score, None, imdb_date),
             ("imdb_votes", votes, None, imdb_date),
@@ -82,15 +81,10 @@ def omdb(path: Path) -> Iterator[Record]:
 
 
 def wikidata(path: Path) -> Iterator[Record]:
-    for *names, date in _rows(path, "SELECT imdbID, Title, Year, lastUpdated FROM omdb"):
+    for *names, date in rows(path, "SELECT imdbID, Title, Year, lastUpdated FROM omdb"):
         film = Film(*names)
         problem = "the label of another film" if film.imdb_id in WRONG_LABELS else None
         yield Record(film, problem=problem, observed_at=datetime.fromisoformat(date))
-
-
-def _rows(path: Path, query: str) -> list[Any]:
-    with closing(sqlite3.connect(path)) as connection:
-        return connection.execute(query).fetchall()
 
 
 def _amounts(film: Film, budget: Any, domestic: Any, worldwide: Any) -> Iterator[Record]:
