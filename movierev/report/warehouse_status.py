@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from itertools import groupby
 from typing import Any
 
 from movierev.escaping import printable
@@ -33,7 +34,8 @@ def _overview(sections: dict[str, Rows]) -> list[str]:
     if not found["collections"]:
         return ["The warehouse holds no films. Run `movierev ingest` to load the bundled ones."]
     counts = "; ".join(
-        f"{row['variable']} from {row['collection']}" for row in found["counts_from"]
+        f"{variable} from {', then '.join(row['collection'] for row in rows)}"
+        for variable, rows in groupby(found["counts_from"], lambda row: row["variable"])
     )
     return [
         _coverage(found["coverage"]),

@@ -29,6 +29,8 @@ class Source:
     homepage: str | None
     licence: str
     names_from_imdb: bool = False
+    is_copy: bool = False
+    """It may repeat any other source, so it has no vote where they differ."""
     restricted: bool = False
     """Its terms forbid passing the data on."""
     keep_days: int | None = None
@@ -139,13 +141,14 @@ _IN_ORDER_OF_PRECEDENCE = (
         restricted=True,
         live=LiveAccess("Google hit counts", "SERPAPI_API_KEY; one paid search a film"),
     ),
-    Source("table", "The user's own tables", None, "Those of whoever made the table"),
+    Source("table", "The user's own tables", None, "Those of whoever made the table", is_copy=True),
     Source(
         "imdb5000",
         "The IMDB 5000 table (2016)",
         "https://github.com/sundeepblue/movie_rating_prediction",
         "None stated; copied from IMDb",
         names_from_imdb=True,
+        is_copy=True,
         restricted=True,
     ),
 )

@@ -43,6 +43,7 @@ def _scripts() -> list[str]:
             "source": source.name,
             "precedence": precedence,
             "names_from_imdb": source.names_from_imdb,
+            "is_copy": source.is_copy,
             "licence": source.licence,
         }
         for precedence, source in enumerate(SOURCES.values())

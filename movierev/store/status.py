@@ -40,8 +40,9 @@ GROUP BY variable
 _OVERVIEW = {
     "collections": "FROM collections",
     "counts_from": """
-        SELECT DISTINCT variable, collection FROM chosen JOIN variables USING (variable)
-        WHERE grows AND source <> 'correction' ORDER BY ALL
+        SELECT variable, collection FROM chosen JOIN variables USING (variable)
+        WHERE grows AND source <> 'correction'
+        GROUP BY ALL ORDER BY variable, count(*) DESC, collection
     """,
     "conflicts": "FROM conflicts",
     "waiting": "FROM waiting",

@@ -50,16 +50,55 @@ def test_a_bad_value_is_set_aside_and_the_rest_goes_in(say, rows, variable, valu
     assert reason in rows("SELECT problem FROM set_aside")[0][0]
 
 
-def test_growing_counts_come_from_the_fullest_collection_alone(say, rows):
+def test_growing_counts_come_from_the_fullest_collection_alone_in_a_run(say, rows):
     films = [(f"tt900000{number}", f"Film {number}", 2003) for number in range(4)]
     say("omdb", [(*film, "imdb_votes", 100) for film in films[:3]], "old", datetime(2014, 1, 1))
     say("omdb", [(*film, "imdb_votes", 900) for film in films[2:]], "new", datetime(2026, 1, 1))
-    assert rows("SELECT imdb_votes FROM movies ORDER BY imdb_id") == [
-        (100,),
-        (100,),
-        (100,),
-        (None,),
-    ]
+    assert rows("SELECT imdb_votes FROM movies ORDER BY imdb_id") == [*[(100,)] * 3, (900,)]
+    assert rows("SELECT value FROM chosen_in([2003])") == [(100,)] * 3
+
+
+def test_copies_have_no_vote(say, rows):
+    say("fivethirtyeight", [(*ECHO, "budget", 50e6, "USD")])
+    for source in ("vega", "table", "imdb5000"):
+        say(source, [(*ECHO, "budget", 20e6, "USD")])
+    assert rows("SELECT budget_usd FROM movies") == [(50e6,)]
+
+
+@pytest.mark.parametrize(
+    ("said", "grosses", "reason"),
+    [
+        ({"omdb": (60e6, None), "table": (None, 47e6)}, (60e6, None), "below the US gross"),
+        (
+            {"fivethirtyeight": (33e6, 60e6), "vega": (33e6, 33e6), "wikidata": (None, 33e6)},
+            (33e6, 60e6),
+            "only repeats the US gross",
+        ),
+        ({"vega": (None, 20e6), "table": (30e6, None)}, (None, 20e6), "above every worldwide"),
+    ],
+)
+def test_grosses_that_cannot_both_be_true(say, rows, said, grosses, reason):
+    for source, values in said.items():
+        named = zip(("gross_domestic", "gross_worldwide"), values, strict=True)
+        say(source, [(*ECHO, name, value, "USD") for name, value in named if value])
+    assert rows("SELECT gross_domestic_usd, gross_worldwide_usd FROM movies") == [grosses]
+    [(problem,)] = rows("SELECT DISTINCT problem FROM set_aside")
+    assert reason in problem
+
+
+def test_a_copy_does_not_bring_back_a_gross_that_was_set_aside(say, rows):
+    gross = (*ECHO, "gross_worldwide", 66_941_559, "USD")
+    say("vega", [(*gross, None, "known to be wrong")])
+    say("table", [gross])
+    assert rows("SELECT gross_worldwide_usd FROM movies") == [(None,)]
+
+
+def test_worldwide_grosses_never_unseat_a_full_us_ranking(say, rows):
+    films = [(f"tt9000{number:03}", f"Film {number}", 2003) for number in range(300)]
+    say("vega", [(*film, "gross_domestic", 5e6, "USD") for film in films[:100]])
+    before = rows("FROM top_films")
+    say("table", [(*film, "gross_worldwide", 9e7, "USD") for film in films[100:]])
+    assert rows("FROM top_films") == before
 
 
 def test_a_later_parser_supersedes_without_erasing(say, rows):

@@ -34,9 +34,6 @@ GROUP BY ALL ORDER BY ALL;
 CREATE OR REPLACE VIEW current_records AS
 FROM records SEMI JOIN current_files USING (collection, raw_sha256, parser_version);
 
-CREATE OR REPLACE VIEW set_aside AS
-SELECT * FROM current_records WHERE problem IS NOT NULL;
-
 CREATE OR REPLACE VIEW collections AS
 SELECT
     collection,

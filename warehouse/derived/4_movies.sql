@@ -1,5 +1,6 @@
 -- One value for each film and variable. `years` is NULL for all, or a run's years with its training
--- year first: a run takes each growing count from the collection that is fullest in those.
+-- year first: a run takes each growing count from the collection that is fullest in those, and from
+-- no other. For all years, the next fullest fill its gaps, so that no import takes a count away.
 
 CREATE OR REPLACE MACRO chosen_in(years) AS TABLE
 WITH best AS MATERIALIZED (
@@ -29,9 +30,7 @@ yearly AS (
     GROUP BY ALL
 ),
 fullest AS (
-    SELECT variable, collection FROM yearly
-    GROUP BY variable, collection
-    QUALIFY 1 = row_number() OVER (
+    SELECT variable, collection, row_number() OVER (
         PARTITION BY variable
         ORDER BY
             count(*) FILTER (top_films >= 50 AND year = years[1]) DESC,
@@ -39,12 +38,14 @@ fullest AS (
             min(ready_share) FILTER (top_films >= 50) DESC,
             min(top_films) FILTER (top_films >= 50) DESC,
             sum(top_films) DESC, sum(all_films) DESC, max(newest) DESC, collection
-    )
+    ) AS place
+    FROM yearly
+    GROUP BY variable, collection
 )
 SELECT best.* EXCLUDE (year, grows)
-FROM best LEFT JOIN fullest USING (variable)
-WHERE NOT grows OR source = 'correction' OR best.collection = fullest.collection
-QUALIFY 1 = row_number() OVER (PARTITION BY imdb_id, variable ORDER BY source <> 'correction');
+FROM best LEFT JOIN fullest USING (variable, collection)
+WHERE NOT grows OR source = 'correction' OR place = 1 OR years IS NULL
+QUALIFY 1 = row_number() OVER (PARTITION BY imdb_id, variable ORDER BY source <> 'correction', place);
 
 CREATE OR REPLACE TABLE chosen AS FROM chosen_in(NULL::BIGINT[]) ORDER BY imdb_id, variable;
 

@@ -1,11 +1,12 @@
 -- Summaries for people, and for `status`.
 
--- A year is ranked by US gross, unless its biggest films mostly lack one.
+-- A year is ranked by US gross, unless too few films have one and its biggest mostly lack it.
+-- Once it has enough for a top list, no number of worldwide grosses changes that.
 CREATE OR REPLACE MACRO ranking_gross(top) AS TABLE
 SELECT
     year,
     if(
-        count(gross_domestic_usd) >= count(gross_worldwide_usd)
+        count(gross_domestic_usd) >= least(any_value(top), count(gross_worldwide_usd))
         OR avg((gross_domestic_usd IS NOT NULL)::INTEGER) FILTER (place <= top) >= 0.75,
         'gross_domestic',
         'gross_worldwide'
