@@ -13,7 +13,7 @@ from movierev import MovierevError
 from movierev.sources.tables.film_table import parse_table
 from movierev.store.warehouse import Warehouse
 from movierev.studies.movies.pairs import find_films
-from movierev.studies.movies.settings import Settings
+from movierev.studies.movies.settings import FilmSettings
 
 CLEAN = """title,year,budget,imdb_score,hits,facebook_likes
 "Salt, Ember",2004,100000000,7.5,1200000,1234
@@ -197,12 +197,12 @@ def test_television_is_not_a_film():
 def test_the_imdb_5000_table_brings_real_likes_and_leaves_the_default_run_no_worse(
     bundled, samples, rows
 ):
-    before, _ = find_films(Settings(), Warehouse())
+    before, _ = find_films(FilmSettings(), Warehouse())
     movierev.ingest(samples / "tables" / "imdb5000_2016.csv")
-    after, _ = find_films(Settings(), Warehouse())
+    after, _ = find_films(FilmSettings(), Warehouse())
     assert after.cues == before.cues
     assert len(after.complete) >= len(before.complete)
-    likes, _ = find_films(Settings.of(cues="budget,imdb_score,facebook_likes"), Warehouse())
+    likes, _ = find_films(FilmSettings.of(cues="budget,imdb_score,facebook_likes"), Warehouse())
     assert likes.complete.groupby("year").size().min() > 20
     assert rows("SELECT facebook_likes FROM movies WHERE imdb_id = 'tt0499549'") == [(33_000,)]
     assert rows("SELECT min(facebook_likes) > 0, max(budget_usd) <= 425e6 FROM movies") == [
