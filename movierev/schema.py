@@ -1,8 +1,9 @@
 """The definitions in schemas/, as objects. Validation, comments and snapshots all read these."""
 
+import math
 import tomllib
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
@@ -16,14 +17,31 @@ class Variable:
 
     name: str
     description: str
-    unit: str
-    minimum: float
-    maximum: float
+    unit: str = ""
+    minimum: float = -math.inf
+    maximum: float = math.inf
     whole: bool = True
     grows: bool = False
     zero_is_a_count: bool = False
     usual_headers: Sequence[str] = field(default=(), hash=False)
     vague_headers: Sequence[str] = field(default=(), hash=False)
+    kind: str = "number"
+    spellings: Mapping[str, Sequence[str]] = field(default_factory=dict, hash=False)
+    closed: bool = False
+    several: bool = False
+    before_release: bool = False
+    own: bool = False
+    """Made by `ingest --add`, in one warehouse."""
+
+    @property
+    def is_number(self) -> bool:
+        return self.kind == "number"
+
+    @property
+    def type(self) -> str:
+        """Its column's type, as schemas/ names types."""
+        number = "integer" if self.whole else "number"
+        return {"number": number, "date": "date", "category": "string"}[self.kind]
 
     @property
     def is_amount(self) -> bool:
@@ -63,16 +81,24 @@ def _read(name: str) -> dict[str, Any]:
 
 @cache
 def variables() -> dict[str, Variable]:
-    """Every variable, by name, in the order of its column in `movies`."""
+    """Every built-in variable, by name, in the order of its column in `movies`."""
     return {name: Variable(name, **fields) for name, fields in _read("variables").items()}
 
 
-def variable_named(name: str, kind: str = "variable") -> Variable:
-    """The variable that a user means by its name or by its column's."""
-    for variable in variables().values():
+def own_variable(name: str, kind: str, description: str = "") -> Variable:
+    """A user's variable, of which nothing is assumed: any number or any text is a value."""
+    return Variable(name, description, whole=False, zero_is_a_count=True, kind=kind, own=True)
+
+
+def variable_named(
+    name: str, kind: str = "variable", among: Mapping[str, Variable] | None = None
+) -> Variable:
+    """The variable that a user means by its name or by its column's; by default a built-in one."""
+    among = among or variables()
+    for variable in among.values():
         if name.strip().lower() in (variable.name, variable.column):
             return variable
-    raise unknown_name(kind, name, variables())
+    raise unknown_name(kind, name, among)
 
 
 @cache
@@ -90,11 +116,19 @@ def tables() -> dict[str, TableDefinition]:
     return found
 
 
+def movies_table(measured: Iterable[Variable]) -> TableDefinition:
+    """`movies` in a warehouse that has these variables."""
+    movies = tables()["movies"]
+    built_in = {variable.column for variable in variables().values()}
+    naming = [column for column in movies.columns if column.name not in built_in]
+    return replace(movies, columns=(*naming, *map(_column_of, measured)))
+
+
 def _column_of(variable: Variable) -> ColumnDefinition:
     return ColumnDefinition(
         variable.column,
-        "integer" if variable.whole else "number",
-        f"{variable.description} ({variable.unit})",
-        minimum=variable.minimum,
-        maximum=variable.maximum,
+        variable.type,
+        variable.description + (f" ({variable.unit})" if variable.unit else ""),
+        minimum=variable.minimum if math.isfinite(variable.minimum) else None,
+        maximum=variable.maximum if math.isfinite(variable.maximum) else None,
     )

@@ -44,6 +44,14 @@ class Record(NamedTuple):
     """In UTC, where the record has a date of its own apart from its document's."""
 
 
+class OwnColumn(NamedTuple):
+    """A table's column that holds a variable of the user's own."""
+
+    variable: str
+    kind: str
+    header: str
+
+
 @dataclass(frozen=True)
 class Extract:
     """The records read from one file or reply, and where they came from."""
@@ -55,3 +63,4 @@ class Extract:
     parser_version: int
     records: Sequence[Record]
     observed_at: datetime | None = None
+    own_columns: Sequence[OwnColumn] = ()

@@ -6,13 +6,19 @@ from collections.abc import Mapping, Sequence
 from duckdb import DuckDBPyConnection
 
 from movierev.resources import SCHEMAS, SQL
-from movierev.schema import tables, variables
+from movierev.schema import Variable, movies_table, tables, variables
 from movierev.sources.catalog import SOURCES
+from movierev.store.known_variables import variables_in
+
+_SQL_TYPES = {"integer": "BIGINT", "number": "DOUBLE", "date": "DATE", "string": "VARCHAR"}
 
 
 def derive(connection: DuckDBPyConnection) -> None:
     """Rebuild film identity, `observations` and `movies` from the records and decisions."""
     for script in _scripts():
+        if "$variable_columns" in script:
+            columns = ", ".join(map(_column_from_chosen, variables_in(connection).values()))
+            script = script.replace("$variable_columns", columns)
         connection.execute(script)
     connection.execute(_table_of("derivation", [{"checksum": _checksum()}]))
 
@@ -27,11 +33,12 @@ def describe(connection: DuckDBPyConnection) -> None:
     listed = connection.execute("SELECT view_name FROM duckdb_views() WHERE NOT internal")
     views = {name for (name,) in listed.fetchall()}
     statements = []
-    for table in tables().values():
+    movies = movies_table(variables_in(connection).values())
+    for table in (tables() | {"movies": movies}).values():
         kind = "VIEW" if table.name in views else "TABLE"
         statements.append(f"COMMENT ON {kind} {table.name} IS {_literal(table.description)}")
         statements += [
-            f"COMMENT ON COLUMN {table.name}.{column.name} IS {_literal(column.description)}"
+            f'COMMENT ON COLUMN {table.name}."{column.name}" IS {_literal(column.description)}'
             for column in table.columns
         ]
     connection.execute(";".join(statements))
@@ -49,22 +56,27 @@ def _scripts() -> list[str]:
         for precedence, source in enumerate(SOURCES.values())
     ]
     measured = [
-        {"variable": v.name, "unit": v.unit, "grows": v.grows, "description": v.description}
+        {
+            "variable": v.name,
+            "unit": v.unit,
+            "grows": v.grows,
+            "description": v.description,
+            "kind": v.kind,
+            "own": False,
+        }
         for v in variables().values()
     ]
-    variable_columns = ", ".join(
-        f"(any_value(value) FILTER (variable = '{v.name}'))::{'BIGINT' if v.whole else 'DOUBLE'}"
-        f" AS {v.column}"
-        for v in variables().values()
-    )
     return [
         _table_of("sources", sources),
         _table_of("variables", measured),
-        *(
-            script.read_text(encoding="utf-8").replace("$variable_columns", variable_columns)
-            for script in sorted((SQL / "derived").glob("*.sql"))
-        ),
+        *(script.read_text(encoding="utf-8") for script in sorted((SQL / "derived").glob("*.sql"))),
     ]
+
+
+def _column_from_chosen(variable: Variable) -> str:
+    held_in = "value" if variable.is_number else "label"
+    picked = f"any_value({held_in}) FILTER (variable = {_literal(variable.name)})"
+    return f'({picked})::{_SQL_TYPES[variable.type]} AS "{variable.column}"'
 
 
 def _checksum() -> str:
@@ -78,7 +90,7 @@ def _table_of(table: str, rows: Sequence[Mapping[str, object]]) -> str:
 
 
 def _literal(value: object) -> str:
-    # COMMENT takes no parameters. Only the package's own constants come through here.
+    # COMMENT takes no parameters.
     if isinstance(value, str):
         return "'" + value.replace("'", "''") + "'"
     return str(value) if isinstance(value, bool) else f"{value}::BIGINT"

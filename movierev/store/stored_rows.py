@@ -1,16 +1,16 @@
-"""Rows of the three stored tables, on their way into or out of a warehouse."""
+"""Rows of the stored tables, on their way into or out of a warehouse."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
-from movierev.sources.records import Extract, Film, Record
+from movierev.sources.records import Extract, Film, OwnColumn, Record
 from movierev.store.typed_frames import append, select_frame, typed
 
-STORED_TABLES = ("records", "origins", "decisions")
+STORED_TABLES = ("records", "origins", "decisions", "own_variables")
 
 
 @dataclass(frozen=True)
@@ -18,15 +18,19 @@ class StoredRows:
     records: pd.DataFrame
     origins: pd.DataFrame
     decisions: pd.DataFrame
+    own_variables: pd.DataFrame = field(
+        default_factory=lambda: typed(pd.DataFrame(), "own_variables")
+    )
 
     @classmethod
     def from_documents(
         cls, documents: Iterable[Extract] = (), decisions: Iterable[dict[str, object]] = ()
     ) -> "StoredRows":
-        records, origins = [], []
+        records, origins, own = [], [], []
         for document in documents:
             collection, checksum = document.collection, document.raw_sha256
             origins.append((collection, checksum, document.location))
+            own += [(collection, *column) for column in document.own_columns]
             provenance = (document.source, collection, checksum, document.parser_version)
             records += [
                 (*provenance, *film, *content, observed_at or document.observed_at)
@@ -40,6 +44,7 @@ class StoredRows:
                 pd.DataFrame(origins, columns=["collection", "raw_sha256", "location"]), "origins"
             ),
             typed(pd.DataFrame(list(decisions)), "decisions"),
+            typed(pd.DataFrame(own, columns=["collection", *OwnColumn._fields]), "own_variables"),
         )
 
     @classmethod
@@ -77,4 +82,5 @@ class StoredRows:
             self.records[~dropped],
             self.origins[~self.origins["collection"].isin(collections)],
             self.decisions[~self.decisions["collection"].isin(collections)],
+            self.own_variables[~self.own_variables["collection"].isin(collections)],
         )

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
-from movierev.schema import tables
+from movierev.schema import TableDefinition, tables
 
 DTYPES = {
     "string": "str",
@@ -14,15 +14,15 @@ DTYPES = {
     "integer": "Int64",
     "number": "float64",
     "boolean": "boolean",
+    "date": "datetime64[us]",
     "datetime": "datetime64[us]",
 }
 
 
-def typed(frame: pd.DataFrame, table: str) -> pd.DataFrame:
+def typed(frame: pd.DataFrame, table: str | TableDefinition) -> pd.DataFrame:
     """`frame` with exactly the table's columns and types; a column that it lacks is unknown."""
-    dtypes: dict[str, Any] = {
-        column.name: DTYPES[column.type] for column in tables()[table].columns
-    }
+    columns = (tables()[table] if isinstance(table, str) else table).columns
+    dtypes: dict[str, Any] = {column.name: DTYPES[column.type] for column in columns}
     return frame.reindex(columns=list(dtypes)).astype(dtypes)
 
 

@@ -1,13 +1,15 @@
 """The checks on the way in. A bad value is set aside with its reason; a bad table is refused."""
 
 import re
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
 from pandera.errors import SchemaErrors
 
 from movierev.errors import MovierevError
-from movierev.schema import tables, variables
+from movierev.schema import Variable, own_variable, tables, variables
+from movierev.sources.records import FACTS
 from movierev.store.frame_schemas import stored_table_schema, values_schema
 from movierev.store.stored_rows import STORED_TABLES, StoredRows
 
@@ -16,23 +18,40 @@ _SPACE_OR_CONTROL = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff]+")
 
 def validate(rows: StoredRows) -> StoredRows:
     """The rows with tidy text, and with `problem` filled in for each value that fails a check."""
-    records, origins, decisions = (_well_formed(getattr(rows, t), t) for t in STORED_TABLES)
-    records["problem"] = records["problem"].fillna(value_problems(records))
-    corrections = decisions[(decisions["kind"] == "correct") & decisions["value"].notna()]
-    for problem in value_problems(corrections.assign(currency="USD")).dropna():
-        raise MovierevError(f"The correction is refused: {problem}.")
-    return StoredRows(records, origins, decisions)
-
-
-def value_problems(records: pd.DataFrame) -> "pd.Series[str]":
-    """For each row of `variable`, `value` and `currency`, the first check that it fails."""
+    records, origins, decisions, own = (_well_formed(getattr(rows, t), t) for t in STORED_TABLES)
     problems = pd.Series(index=records.index, dtype="str")
-    judged = records[["variable", "value", "currency"]].astype({"variable": "category"})
+    is_own = pd.Series(False, records.index)
+    for (name, kind), declared in own.groupby(["variable", "kind"]):
+        its = (records["variable"] == name) & records["collection"].isin(declared["collection"])
+        definition = {str(name): own_variable(str(name), str(kind))}
+        problems = problems.fillna(value_problems(records[its], definition))
+        is_own |= its
+    for name in set(records.loc[~is_own, "variable"].unique()) - {*variables(), *FACTS}:
+        raise _not_accepted("records", name, "variable")
+    problems = problems.fillna(value_problems(records[~is_own]))
+    records["problem"] = records["problem"].fillna(problems)
+    has_value = decisions["value"].notna() | decisions["label"].notna()
+    corrections = decisions[(decisions["kind"] == "correct") & has_value]
+    corrections = corrections[~corrections["variable"].isin(own["variable"])]
+    corrections = corrections.assign(currency="USD", text=corrections["label"])
+    for problem in value_problems(corrections).dropna():
+        raise MovierevError(f"The correction is refused: {problem}.")
+    return StoredRows(records, origins, decisions, own)
+
+
+def value_problems(
+    records: pd.DataFrame, measured: Mapping[str, Variable] | None = None
+) -> "pd.Series[str]":
+    """For each row of `variable`, `value`, `currency` and `text`, the first check that it fails."""
+    measured = measured or variables()
+    problems = pd.Series(index=records.index, dtype="str")
+    judged = records.reindex(columns=["variable", "value", "currency", "text"])
+    judged = judged.astype({"variable": "category"})
     for name, rows in judged.groupby("variable"):
-        if name not in variables():
+        if name not in measured:
             continue
         try:
-            values_schema(variables()[str(name)]).validate(rows, lazy=True, inplace=True)
+            values_schema(measured[str(name)]).validate(rows, lazy=True, inplace=True)
         except SchemaErrors as errors:
             for error in errors.schema_errors:
                 failed = rows.index[~error.check_output]
@@ -49,10 +68,14 @@ def _well_formed(frame: pd.DataFrame, table: str) -> pd.DataFrame:
         return stored_table_schema(table).validate(frame, lazy=True)
     except SchemaErrors as errors:
         case = errors.failure_cases.iloc[0]
-        raise MovierevError(
-            f"{table} has {case['failure_case']!r} in its column {case['column']}, which this "
-            "version of movierev does not accept. If a newer one wrote it, upgrade movierev."
-        ) from None
+        raise _not_accepted(table, case["failure_case"], case["column"]) from None
+
+
+def _not_accepted(table: str, content: object, column: str) -> MovierevError:
+    return MovierevError(
+        f"{table} has {content!r} in its column {column}, which this version of movierev does "
+        "not accept. If a newer one wrote it, upgrade movierev."
+    )
 
 
 def _tidy(texts: "pd.Series[str]") -> "pd.Series[str]":

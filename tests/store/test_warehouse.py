@@ -15,7 +15,7 @@ import movierev
 from movierev import MovierevError
 from movierev.resources import SQL
 from movierev.schema import Variable, variables
-from movierev.store import connections, derive, migrations, warehouse
+from movierev.store import connections, migrations, warehouse
 from movierev.store.snapshots import data_package
 
 ROOT = Path(__file__).parents[2]
@@ -78,7 +78,7 @@ def test_an_older_warehouse_that_is_open_elsewhere_is_read_through_a_copy(home, 
 def test_a_new_variable_needs_no_migration(small, rows, monkeypatch):
     before = rows("SELECT imdb_id, budget_usd FROM movies")
     added = Variable("ushers", "Ushers", "people", 0, 9)
-    monkeypatch.setattr(derive, "variables", lambda: variables() | {"ushers": added})
+    monkeypatch.setitem(variables(), "ushers", added)
     assert rows("SELECT imdb_id, budget_usd FROM movies WHERE ushers IS NULL") == before
 
 

@@ -11,12 +11,14 @@ WITH files AS (
 statements AS (
     SELECT
         film_id AS imdb_id, variable, value, value_high, currency, source, collection,
-        observed_at, raw_sha256, text, parser_version, file_order
-    FROM record_films JOIN files USING (collection, raw_sha256)
+        observed_at, raw_sha256, text, parser_version, file_order,
+        if(kind = 'number', NULL, text) AS label
+    FROM record_films JOIN files USING (collection, raw_sha256) JOIN variables USING (variable)
+    WHERE NOT own OR (collection, variable) IN (SELECT collection, variable FROM own_variables)
     UNION ALL BY NAME
     SELECT
         imdb_id, variable, value, 'correction' AS source, 'correction' AS collection,
-        decided_at AS observed_at, reason AS text
+        decided_at AS observed_at, reason AS text, label
     FROM current_decisions
     WHERE kind = 'correct'
 )
@@ -69,7 +71,8 @@ SELECT
         PARTITION BY imdb_id, variable, within, speaks
         ORDER BY source <> 'correction', NOT majority, precedence
     ) END AS preference,
-    majority
+    majority,
+    label
 FROM judged;
 
 -- A copy must not bring back a gross that was set aside where it came from.

@@ -49,7 +49,7 @@ QUALIFY 1 = row_number() OVER (PARTITION BY imdb_id, variable ORDER BY source <>
 
 CREATE OR REPLACE TABLE chosen AS FROM chosen_in(NULL::BIGINT[]) ORDER BY imdb_id, variable;
 
--- $variable_columns is filled in from schemas/variables.toml.
+-- store/derive.py fills in a column for each row of `variables`.
 CREATE OR REPLACE TABLE movies AS
 WITH wide AS (
     SELECT imdb_id, title, year, $variable_columns
@@ -84,5 +84,5 @@ WHERE (
         AND (NOT grows OR other.collection = chosen.collection)
     )
     AND chosen.source <> 'correction'
-    AND greatest(chosen.value, other.value) > 1.25 * least(chosen.value, other.value)
+    AND abs(chosen.value - other.value) > 0.25 * least(abs(chosen.value), abs(other.value))
 ORDER BY abs(chosen.value - other.value) DESC, imdb_id, variable, other_source, other_value;

@@ -36,7 +36,7 @@ ORDER BY year, place;
 
 CREATE OR REPLACE TABLE coverage AS
 WITH known AS (
-    SELECT year, variable, count(value) AS known
+    SELECT year, variable, count(*) FILTER (value IS NOT NULL OR label IS NOT NULL) AS known
     FROM top_films JOIN observations USING (imdb_id) JOIN variables USING (variable)
     WHERE preference = 1
     GROUP BY year, variable, if(grows, collection, '')

@@ -2,3 +2,12 @@
 UPDATE records SET text = NULL WHERE problem LIKE 'line % has more cells than the header%';
 
 CREATE TABLE derivation (checksum VARCHAR);
+
+CREATE TABLE own_variables (
+    collection VARCHAR NOT NULL,
+    variable VARCHAR NOT NULL,
+    kind VARCHAR NOT NULL,
+    header VARCHAR NOT NULL
+);
+
+ALTER TABLE decisions ADD COLUMN label VARCHAR;

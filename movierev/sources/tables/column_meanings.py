@@ -107,7 +107,11 @@ def map_columns(grid: Grid, given: Mapping[str, str]) -> dict[str, ColumnMeaning
 
 def _meanings_by_header() -> dict[str, str]:
     usual = {name: headers.split() for name, headers in _DESCRIPTIVE_HEADERS.items()}
-    usual |= {name: list(variable.usual_headers) for name, variable in variables().items()}
+    usual |= {
+        name: list(variable.usual_headers)
+        for name, variable in variables().items()
+        if variable.is_number
+    }
     return {plain_name(header): name for name in usual for header in (name, *usual[name])}
 
 

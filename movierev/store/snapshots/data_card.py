@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from duckdb import DuckDBPyConnection
 
-from movierev.schema import variables
 from movierev.sources.catalog import Source
+from movierev.store.known_variables import variables_in
 
 _COVERAGE = """
 WITH voices AS (
@@ -39,10 +39,11 @@ def data_card(connection: DuckDBPyConnection, sources: Sequence[Source]) -> str:
     [(films, records, set_aside, waiting, conflicts, decisions)] = connection.execute(
         _TOTALS
     ).fetchall()
+    measured = variables_in(connection)
     present = {name for (name,) in connection.execute("SELECT variable FROM chosen").fetchall()}
     counts = "".join(
-        f"count({variable.column}) AS {variable.name}, "
-        for variable in variables().values()
+        f'count("{variable.column}") AS "{variable.name}", '
+        for variable in measured.values()
         if variable.name in present
     )
     coverage = connection.execute(_COVERAGE.format(counts=counts))
@@ -50,7 +51,7 @@ def data_card(connection: DuckDBPyConnection, sources: Sequence[Source]) -> str:
     terms = [
         (source.name, source.title, source.homepage or "", source.licence) for source in sources
     ]
-    absent = ", ".join(name for name in variables() if name not in present) or "none"
+    absent = ", ".join(name for name in measured if name not in present) or "none"
     return f"""# Data card
 
 {films:,} films, from {records:,} records and {decisions:,} decisions. {set_aside:,} records are set
@@ -58,7 +59,8 @@ aside as invalid, {waiting:,} rows match no single film, and {conflicts:,} value
 conflict. Variables with no value at all: {absent}.
 
 `movies.csv` has one row a film. It follows from `records.csv` (what each source said),
-`origins.csv` (where) and `decisions.csv` (corrections, matches and withdrawals).
+`origins.csv` (where), `decisions.csv` (corrections, matches and withdrawals) and
+`own_variables.csv` (variables that are not built in).
 `datapackage.json` gives every column's type and meaning, and every file's SHA-256.
 
 An empty cell is unknown. Amounts in `movies.csv` are US dollars of their day, and times are UTC.

@@ -4,7 +4,7 @@ import hashlib
 import io
 import json
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,17 +18,16 @@ from movierev.sources.catalog import Source
 from movierev.store.typed_frames import DTYPES, typed
 from movierev.tabular.files import read_limited
 
-MIGRATIONS: tuple[Callable[[dict[str, bytes]], dict[str, bytes]], ...] = ()
-"""Number n turns the files of format n into those of format n + 1."""
-
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 DESCRIPTOR = "datapackage.json"
 CARD = "README.md"
-TABLES = ("movies", "records", "origins", "decisions")
+TABLES = ("movies", "records", "origins", "decisions", "own_variables")
 FILES = (*(f"{table}.csv" for table in TABLES), CARD)
 
-_TIME_FORMAT = "%Y-%m-%dT%H:%M:%S.%fZ"
 _OWN_CHECKSUM = "descriptorSha256"
+_TIME_FORMATS = {"datetime": "%Y-%m-%dT%H:%M:%S.%fZ", "date": "%Y-%m-%d"}
+_SINCE_FORMAT = {"own_variables.csv": 2}
+"""An older snapshot lacks these files, and they are read as empty. So is a column that it lacks."""
 
 
 @dataclass(frozen=True)
@@ -37,11 +36,16 @@ class SnapshotFiles:
 
     folder: Path
     files: dict[str, bytes]
+    movies: TableDefinition
 
     def table(self, name: str) -> pd.DataFrame:
-        columns = tables()[name].columns
-        times = [column.name for column in columns if column.type == "datetime"]
-        dtypes: dict[Any, Any] = {c.name: DTYPES[c.type] for c in columns if c.name not in times}
+        table = self.movies if name == "movies" else tables()[name]
+        if f"{name}.csv" not in self.files:
+            return typed(pd.DataFrame(), table)
+        times = _times(table)
+        dtypes: dict[Any, Any] = {
+            c.name: DTYPES[c.type] for c in table.columns if c.name not in times
+        }
         try:
             frame = pd.read_csv(
                 io.BytesIO(self.files[f"{name}.csv"]),
@@ -49,18 +53,23 @@ class SnapshotFiles:
                 keep_default_na=False,
                 na_values=[""],
             )
-            for column in times:
-                frame[column] = pd.to_datetime(frame[column], format=_TIME_FORMAT)
-            return _with_text(typed(frame, name), name, unshield)
+            for column in times.keys() & set(frame):
+                frame[column] = pd.to_datetime(frame[column], format=times[column])
+            return _with_text(typed(frame, table), table, unshield)
         except (ValueError, TypeError, KeyError, OverflowError) as error:
             raise MovierevError(
                 f"{self.folder / name}.csv does not fit its schema ({error}). Get a fresh copy."
             ) from error
 
 
-def pack(frames: dict[str, pd.DataFrame], card: str, sources: Iterable[Source]) -> dict[str, bytes]:
+def pack(
+    frames: dict[str, pd.DataFrame], movies: TableDefinition, card: str, sources: Iterable[Source]
+) -> dict[str, bytes]:
     """The files of a snapshot, by name."""
-    files = {f"{name}.csv": _csv(frames[name], name) for name in TABLES} | {CARD: card.encode()}
+    defined = tables() | {"movies": movies}
+    files = {f"{name}.csv": _csv(frames[name], defined[name]) for name in TABLES} | {
+        CARD: card.encode()
+    }
     descriptor = {
         "name": "movierev-films",
         "title": "Films with grosses, budgets, scores and audience counts",
@@ -71,7 +80,7 @@ def pack(frames: dict[str, pd.DataFrame], card: str, sources: Iterable[Source]) 
             for source in sources
         ],
         "licenses": [{"path": CARD, "title": "Each source's own terms, as listed there"}],
-        "resources": [_resource(path, content) for path, content in files.items()],
+        "resources": [_resource(path, content, defined) for path, content in files.items()],
     }
     return files | {DESCRIPTOR: _sealed(descriptor)}
 
@@ -94,15 +103,31 @@ def unpack(folder: Path) -> SnapshotFiles:
     if written != _sealed(descriptor):
         raise _changed(folder / DESCRIPTOR, "it no longer matches its own checksum")
     expected = {resource["path"]: resource["hash"] for resource in descriptor["resources"]}
-    files = {name: _read(folder / name) for name in FILES}
+    files = {
+        name: _read(folder / name) for name in FILES if version >= _SINCE_FORMAT.get(name, version)
+    }
     for name, content in files.items():
         if _checksum(content) != expected.get(name):
             raise _changed(
                 folder / name, f"expected {expected.get(name)}, found {_checksum(content)}"
             )
-    for migration in MIGRATIONS[version - 1 :]:
-        files = migration(files)
-    return SnapshotFiles(folder, files)
+    return SnapshotFiles(folder, files, _movies_described(descriptor))
+
+
+def _movies_described(descriptor: dict[str, Any]) -> TableDefinition:
+    """Today's `movies`, with the snapshot's own variables."""
+    columns = {column.name: column for column in tables()["movies"].columns}
+    columns |= {
+        field["name"]: ColumnDefinition(field["name"], field["type"], field["description"])
+        for resource in descriptor["resources"]
+        if resource["path"] == "movies.csv"
+        for field in resource["schema"]["fields"]
+    }
+    return replace(tables()["movies"], columns=tuple(columns.values()))
+
+
+def _times(table: TableDefinition) -> dict[str, str]:
+    return {c.name: _TIME_FORMATS[c.type] for c in table.columns if c.type in _TIME_FORMATS}
 
 
 def _read(path: Path, limit: int = limits.SNAPSHOT_FILE_BYTES) -> bytes:
@@ -130,19 +155,22 @@ def _sealed(descriptor: dict[str, Any]) -> bytes:
     return (json.dumps(rest | {_OWN_CHECKSUM: own}, indent=2) + "\n").encode()
 
 
-def _csv(frame: pd.DataFrame, table: str) -> bytes:
-    booleans = {c.name: "str" for c in tables()[table].columns if c.type == "boolean"}
+def _csv(frame: pd.DataFrame, table: TableDefinition) -> bytes:
+    booleans = {c.name: "str" for c in table.columns if c.type == "boolean"}
     text = _with_text(frame, table, shield).astype(booleans)
+    for name, time_format in _times(table).items():
+        text[name] = text[name].dt.strftime(time_format)
     return text.to_csv(
         index=False,
         lineterminator="\n",
-        date_format=_TIME_FORMAT,
         float_format=lambda number: str(number).removesuffix(".0"),
     ).encode()
 
 
-def _with_text(frame: pd.DataFrame, table: str, change: Callable[[str], str]) -> pd.DataFrame:
-    texts = [column.name for column in tables()[table].columns if column.type == "string"]
+def _with_text(
+    frame: pd.DataFrame, table: TableDefinition, change: Callable[[str], str]
+) -> pd.DataFrame:
+    texts = [column.name for column in table.columns if column.type == "string"]
     return frame.assign(
         **{
             name: frame[name]
@@ -153,12 +181,12 @@ def _with_text(frame: pd.DataFrame, table: str, change: Callable[[str], str]) ->
     )
 
 
-def _resource(path: str, content: bytes) -> dict[str, Any]:
+def _resource(path: str, content: bytes, defined: dict[str, TableDefinition]) -> dict[str, Any]:
     name = Path(path).stem.lower()
     resource = {"name": name, "path": path, "bytes": len(content), "hash": _checksum(content)}
     if name not in TABLES:
         return resource | {"description": "The data card", "mediatype": "text/markdown"}
-    return resource | _tabular(tables()[name])
+    return resource | _tabular(defined[name])
 
 
 def _tabular(table: TableDefinition) -> dict[str, Any]:

@@ -7,12 +7,14 @@ from pathlib import Path
 import pandas as pd
 
 from movierev.errors import MovierevError
+from movierev.schema import movies_table
 from movierev.sources.catalog import SOURCES
 from movierev.store.derive import derive
+from movierev.store.known_variables import variables_in
 from movierev.store.snapshots.data_card import data_card
 from movierev.store.snapshots.data_package import pack
 from movierev.store.stored_rows import STORED_TABLES, StoredRows
-from movierev.store.typed_frames import select_frame
+from movierev.store.typed_frames import typed
 from movierev.store.warehouse import Home, Warehouse, scratch_warehouse
 from movierev.working_folders import move_unless_present, remove_abandoned, working_folder
 
@@ -57,10 +59,12 @@ def write_snapshot(rows: StoredRows, folder: Path) -> None:
         derive(connection)
         ordered = StoredRows.read(connection)
         frames = {name: getattr(ordered, name) for name in STORED_TABLES}
-        frames["movies"] = select_frame(connection, "movies", "ORDER BY year, rank, imdb_id")
+        movies = movies_table(variables_in(connection).values())
+        films = connection.execute("FROM movies ORDER BY year, rank, imdb_id").df()
+        frames["movies"] = typed(films, movies)
         used = set(ordered.records["source"])
         sources = [source for source in SOURCES.values() if source.name in used]
-        files = pack(frames, data_card(connection, sources), sources)
+        files = pack(frames, movies, data_card(connection, sources), sources)
     try:
         _place(files, folder)
     except OSError as error:
