@@ -23,8 +23,16 @@ def ingest(
     source: Annotated[list[str] | None, option("Live sources to collect from.", "NAMES")] = None,
     years: Annotated[str | None, option("Years to collect. [default: 2000-2010]", "YEARS")] = None,
     column: Annotated[
-        list[str] | None, option("What a table's column holds; repeat it.", "THEIRS=VARIABLE")
+        list[str] | None,
+        option(
+            "What a column holds: Cost=budget:millions:GBP. Repeat it.",
+            "THEIRS=VARIABLE",
+        ),
     ] = None,
+    insist: Annotated[
+        bool, option("Store each --column, though known films disagree.", None, "--insist")
+    ] = False,
+    encoding: Annotated[str | None, option("A table's encoding, such as cp1250.", "NAME")] = None,
     as_of: Annotated[
         str | None, option("The day that wayback looks for, or that undated files are of.", "DATE")
     ] = None,
@@ -45,6 +53,8 @@ def ingest(
                 source=source,
                 years=years,
                 columns=columns,
+                insist=insist,
+                encoding=encoding,
                 as_of=as_of,
                 top=top,
                 candidates=candidates,

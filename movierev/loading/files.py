@@ -8,15 +8,20 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import cast
 
+import pandas as pd
+
 from movierev import limits
 from movierev.errors import MovierevError
 from movierev.loading.gathering import Gathered, IngestRequest
+from movierev.loading.known_films import KnownFilms
 from movierev.sources.records import Extract
 from movierev.sources.tables.imdb_datasets import DatasetFile, dataset_kind, read_datasets
 from movierev.store.snapshots.data_package import DESCRIPTOR, FILES
 from movierev.store.snapshots.read import read_snapshot
+from movierev.store.warehouse import Warehouse
 from movierev.tabular.files import read_limited
 
+_FRAME = "DataFrame"
 _ORIGINS = "origins.csv"
 _PAGE_SUFFIXES = (".html", ".htm", ".mhtml", ".mht")
 _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".parquet", ".json", ".jsonl", ".gz")
@@ -24,12 +29,24 @@ _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".parquet", ".json",
 log = logging.getLogger(__name__)
 
 
-def read_paths(paths: Sequence[Path], request: IngestRequest, gathered: Gathered) -> None:
+def read_paths(
+    paths: Sequence[Path | pd.DataFrame],
+    request: IngestRequest,
+    warehouse: Warehouse,
+    gathered: Gathered,
+) -> None:
     files: list[Path] = []
+    known = KnownFilms(warehouse)
     for path in paths:
+        if isinstance(path, pd.DataFrame):
+            with gathered.attempt(_FRAME):
+                gathered.documents.append(_table(path, _FRAME, request, known))
+            continue
         with gathered.attempt(path):
             snapshots = _snapshots_in(path)
-            gathered.snapshots += map(read_snapshot, snapshots)
+            for snapshot in snapshots:
+                with gathered.attempt(snapshot):
+                    gathered.snapshots.append(read_snapshot(snapshot))
             if path.is_dir():
                 files += _files_in(path, snapshots)
             elif not snapshots:
@@ -41,7 +58,7 @@ def read_paths(paths: Sequence[Path], request: IngestRequest, gathered: Gathered
             request.progress("Reading files", done, len(kinds))
         with gathered.attempt(file):
             if kind is None:
-                gathered.documents.append(_document(file, request))
+                gathered.documents.append(_document(file, request, known))
             elif kind == "basics" or _partner(file, "basics", kinds) not in kinds:
                 pair = {kind: file} | {
                     other: _partner(file, other, kinds) for other in {"basics", "ratings"} - {kind}
@@ -103,13 +120,28 @@ def _partner(file: Path, kind: str, kinds: dict[Path, str | None]) -> Path:
     raise MovierevError(f"IMDb's title.{kind}.tsv is needed too. Put it in the same folder.")
 
 
-def _document(file: Path, request: IngestRequest) -> Extract:
+def _table(
+    content: bytes | pd.DataFrame, name: str, request: IngestRequest, known: KnownFilms
+) -> Extract:
+    from movierev.sources.tables.film_table import parse_table
+
+    return parse_table(
+        content,
+        name,
+        request.columns,
+        request.as_of,
+        request.years,
+        encoding=request.encoding,
+        known=known.values_of,
+        insist=request.insist,
+    )
+
+
+def _document(file: Path, request: IngestRequest, known: KnownFilms) -> Extract:
     is_named_page = file.suffix.lower() in _PAGE_SUFFIXES
     content = read_limited(file, limits.PAGE_BYTES if is_named_page else limits.TABLE_BYTES)
     if not is_named_page and not re.match(rb"(\xef\xbb\xbf)?\s*<[!?a-zA-Z]", content):
-        from movierev.sources.tables.film_table import parse_table
-
-        return parse_table(content, file.name, request.columns, request.as_of, request.years)
+        return _table(content, file.name, request, known)
 
     from movierev.sources.pages.recognition import PARSER_VERSION, parse_page
 

@@ -23,6 +23,8 @@ class IngestRequest:
     offline: bool
     refresh: bool
     progress: Progress
+    encoding: str | None = None
+    insist: bool = False
 
 
 @dataclass

@@ -21,10 +21,12 @@ _FAILURES_SHOWN = 20
 
 
 def ingest(
-    *paths: str | os.PathLike[str],
+    *paths: str | os.PathLike[str] | pd.DataFrame,
     source: str | Iterable[str] | None = None,
     years: Years | None = None,
     columns: Mapping[str, str] | None = None,
+    insist: bool = False,
+    encoding: str | None = None,
     as_of: str | None = None,
     top: int = 100,
     candidates: int = 1000,
@@ -36,10 +38,13 @@ def ingest(
     """Load files and live sources in one transaction; with neither, load the bundled films.
 
     Args:
-        paths: Tables, saved pages, IMDb's dataset files, snapshots, or folders of them.
+        paths: Tables, DataFrames, saved pages, IMDb's dataset files, snapshots, or folders of them.
         source: Names from `LIVE_SOURCES`.
         years: The years to collect; 2000-2010 by default, and all for local dataset files.
-        columns: Tables' columns, mapped to variables or to "ignore".
+        columns: Tables' columns, mapped to variables or to "ignore". Units follow a colon, as in
+            "budget:millions:GBP".
+        insist: Store the columns in `columns` even where the known films disagree.
+        encoding: That of tables which are text but not Unicode, such as "cp1250".
         as_of: The date that `wayback` looks for, or that undated files are of.
         top: Films a year for the sources that cost a request a film.
         candidates: Films a year to take from IMDb's files, by votes.
@@ -62,6 +67,10 @@ def ingest(
         raise MovierevError("--years, --offline and --refresh need a --source.")
     if not paths and (columns or (as_of and "wayback" not in sources)):
         raise MovierevError("--column is for tables, and --as-of for files or --source wayback.")
+    if insist and not columns:
+        raise MovierevError("--insist applies to the columns that --column names. Name one.")
+    if encoding and not paths:
+        raise MovierevError("--encoding is for tables.")
     if "wayback" in sources and not as_of:
         raise MovierevError("wayback needs the date to look for, as in --as-of 2011-07.")
     if offline and refresh:
@@ -75,12 +84,18 @@ def ingest(
         offline=offline,
         refresh=refresh,
         progress=progress,
+        encoding=encoding,
+        insist=insist,
     )
     warehouse, gathered = Warehouse(home), Gathered()
     warehouse.require_writable()
     read_paths(
-        [Path(path).expanduser() for path in paths or ([] if sources else [BUNDLED])],
+        [
+            path if isinstance(path, pd.DataFrame) else Path(path).expanduser()
+            for path in paths or ([] if sources else [BUNDLED])
+        ],
         request,
+        warehouse,
         gathered,
     )
     if paths and any(document.source == "imdb" for document in gathered.documents):

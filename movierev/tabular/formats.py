@@ -10,7 +10,7 @@ import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
@@ -34,6 +34,8 @@ class Sheet:
     delimiter: str | None = None
     """None where the format stores numbers as numbers."""
     header_first: bool = False
+    assumed_encoding: str | None = None
+    """That of a text which is not Unicode, where the user named none."""
 
 
 def read_sheet(content: bytes, encoding: str | None = None) -> Sheet:
@@ -50,13 +52,15 @@ def read_sheet(content: bytes, encoding: str | None = None) -> Sheet:
             "It is binary, or UTF-16 without a byte order mark. Save it as CSV in UTF-8, as Excel, "
             "Parquet or JSON."
         )
-    if encoding is None and not taken_as.startswith("utf"):
+    is_assumed = encoding is None and not taken_as.startswith("utf")
+    if is_assumed:
         log.info(
             "The table is not in UTF-8, so it is read as %s (Western European). If letters come "
-            "out wrong, save it as CSV in UTF-8.",
+            "out wrong, save it as CSV in UTF-8, or give `ingest` its --encoding.",
             taken_as,
         )
-    return _json(text) if re.match(r'\s*(\[\s*[{\[\]]|\{\s*["}])', text) else _delimited(text)
+    sheet = _json(text) if re.match(r'\s*(\[\s*[{\[\]]|\{\s*["}])', text) else _delimited(text)
+    return replace(sheet, assumed_encoding=taken_as if is_assumed else None)
 
 
 def _gunzipped(content: bytes) -> bytes:

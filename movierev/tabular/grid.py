@@ -20,6 +20,7 @@ from movierev.tabular.numbers import decimal_mark, read_numbers
 _UNKNOWN = ["", "na", "n/a", "#n/a", "nan", "null", "none", "unknown", "\\n", "?", ".", "-", "--"]
 _DASHES = ["\u2013", "\u2014"]
 _SUMMARY = re.compile(r"(grand )?totals?:?|sum:?|average:?|mean:?", re.IGNORECASE)
+_FIGURE = re.compile(r"\W?\d[\d., ]*")
 _UNIT = re.compile("[$€£¥%]")
 
 log = logging.getLogger(__name__)
@@ -36,6 +37,7 @@ class Grid:
         delimiter: None where numbers are stored as numbers.
         units: What a row under the header says of each column.
         caption: The text above the header.
+        assumed_encoding: That of a text which is not Unicode, where the user named none.
     """
 
     cells: pd.DataFrame
@@ -43,6 +45,7 @@ class Grid:
     delimiter: str | None = None
     units: dict[str, str] = field(default_factory=dict)
     caption: str = ""
+    assumed_encoding: str | None = None
     _numbers: dict[object, "pd.Series[float]"] = field(default_factory=dict, repr=False)
 
     @property
@@ -134,9 +137,7 @@ def read_grid(content: bytes, encoding: str | None = None) -> Grid:
     if not body:
         raise MovierevError("It has no rows under a header.")
     # A workbook's cells cannot slip sideways, so there a cell past the header is just a remark.
-    misshapen = {
-        line: row for line, row in body.items() if sheet.delimiter and any(row[len(header) :])
-    }
+    misshapen = _misshapen(body, len(header)) if sheet.delimiter else {}
     fitting = {line: row for line, row in body.items() if line not in misshapen}
     cells = pd.DataFrame(
         [(row + [""] * width)[:width] for row in fitting.values()],
@@ -146,7 +147,22 @@ def read_grid(content: bytes, encoding: str | None = None) -> Grid:
     )
     caption = " ".join(cell for line, row in rows.items() if line < header_line for cell in row)
     stated = dict(zip(cells.columns, units, strict=False))
-    return Grid(cells, misshapen, sheet.delimiter, stated, caption.strip())
+    return Grid(cells, misshapen, sheet.delimiter, stated, caption.strip(), sheet.assumed_encoding)
+
+
+def _misshapen(body: dict[int, list[str]], width: int) -> dict[int, list[str]]:
+    """The rows that a stray delimiter may have shifted, even if what it pushed out is empty."""
+    lengths = Counter(map(len, body.values()))
+    usual = max(width, min(lengths, key=lambda length: (-lengths[length], length)))
+    # Where every row ends in a figure, an empty cell after it is a delimiter to spare.
+    may_be_spare = max(lengths) > usual and all(
+        _FIGURE.fullmatch("".join(row[width - 1 : width])) for row in body.values()
+    )
+    return {
+        line: row
+        for line, row in body.items()
+        if any(row[width:]) or (len(row) > usual and not may_be_spare)
+    }
 
 
 def _filled(row: list[str]) -> int:

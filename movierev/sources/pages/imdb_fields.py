@@ -7,15 +7,11 @@ from typing import Any
 from movierev.sources.money.grosses import set_aside
 from movierev.sources.pages.markup import dig_text
 from movierev.sources.records import OTHER_TITLE, Film, Record
+from movierev.sources.title_types import is_film_type
 from movierev.tabular.numbers import NUMERAL, ungrouped_number, whole_number
 
 # IMDb labels every type but the feature film, so a label in any language that is not here is
 # not a film.
-_FILM_TYPES = re.compile(
-    r"|movie|feature(?: film)?|film|documentary|short(?: film)?|v|v[ií]d[eé]o|kurzfilm"
-    r"|court[- ]métrage|corto(?:metraje|metraggio)?|curta(?:-metragem)?",
-    re.IGNORECASE,
-)
 _ID = re.compile(r"(?:^|/title/)(tt[0-9]{7,8})(?![0-9])")
 _BRACKETS = re.compile(r"\(([^()]*)\)")
 _YEARS = re.compile(r"([12][0-9]{3}|\?{4})(?:/[IVXL]+)?( ?[-\u2013] ?(?:[0-9]{4})?)?")
@@ -89,7 +85,7 @@ def score_out_of_ten(text: str) -> float | None:
 
 def of_type(records: Iterable[Record], kind: str) -> list[Record]:
     """The records of one title, all set aside unless its type is a film's."""
-    if _FILM_TYPES.fullmatch(kind):
+    if is_film_type(kind):
         return list(records)
     return [set_aside(record, f"not a film ({kind[:40]})") for record in records]
 

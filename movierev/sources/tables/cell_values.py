@@ -6,12 +6,14 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from movierev.errors import MovierevError
-from movierev.schema import Variable
+from movierev.schema import Variable, variables
 from movierev.sources.money.amounts import amount_record
 from movierev.sources.money.currencies import currency_code
 from movierev.sources.pages.imdb_fields import score_out_of_ten
 from movierev.sources.records import Film, Record
-from movierev.sources.tables.column_meanings import ColumnMeaning, texts_of
+from movierev.sources.tables.column_meanings import FOREIGN_GROSS, texts_of
+from movierev.sources.tables.column_options import column_option
+from movierev.sources.tables.header_units import ColumnMeaning
 from movierev.tabular.grid import Grid
 from movierev.tabular.numbers import NUMERAL, ungrouped_number
 
@@ -32,6 +34,8 @@ def column_records(
         currencies = {}
     texts = grid.known(meaning.column).tolist()
     for line, text, number in zip(numbers.index.tolist(), texts, numbers.tolist(), strict=True):
+        if line not in films:
+            continue
         currency = meaning.currency if variable.is_amount else None
         if variable.is_amount and line in currencies:
             currency = currency_code(currencies[line].upper()) or currencies[line]
@@ -49,6 +53,32 @@ def column_records(
             yield line, record
 
 
+def worldwide_sums(
+    grid: Grid, mapping: Mapping[str, ColumnMeaning], films: Mapping[Any, Film]
+) -> dict[Any, Record]:
+    """The US gross plus the foreign one, in the rows that give both in dollars."""
+    domestic, worldwide = variables()["gross_domestic"], variables()["gross_worldwide"]
+    at_home = dict(column_records(grid, mapping, domestic, films))
+    as_worldwide = {**mapping, worldwide.name: mapping[FOREIGN_GROSS]}
+    sums = {}
+    for line, abroad in column_records(grid, as_worldwide, worldwide, films):
+        home = at_home.get(line)
+        if (
+            home
+            and home.value
+            and abroad.value
+            and {home.currency, abroad.currency} <= {None, "USD"}
+        ):
+            # Some lists switch to millions for the few amounts that pass a billion.
+            is_slight = abroad.value < min(3000, home.value / 10_000)
+            problem = "the foreign gross may be in millions" if is_slight else None
+            total = home.value + abroad.value
+            sums[line] = Record(
+                films[line], worldwide.name, total, abroad.currency, problem=problem
+            )
+    return sums
+
+
 def without_unstated_millions(
     amounts: dict[Any, Record], meaning: ColumnMeaning
 ) -> dict[Any, Record]:
@@ -56,9 +86,10 @@ def without_unstated_millions(
     known = {line: record.value for line, record in amounts.items() if record.value}
     small = {line: value for line, value in known.items() if 0 < value < 3000}
     if len(small) == len(known) > 2:
+        option = column_option(meaning.column, f"{amounts[min(known)].variable}:millions")
         raise MovierevError(
-            f"The amounts in {meaning.column!r} are all under 3,000. If they are millions, say so "
-            f"in the header: '{meaning.column} (millions)'."
+            f"The amounts in {meaning.column!r} are all under 3,000, and too few known films show "
+            f"their scale. If they are millions, add {option}"
         )
     many = len(small) > len(known) / 10
     return amounts | {

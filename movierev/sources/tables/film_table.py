@@ -5,42 +5,65 @@ import logging
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 
+import pandas as pd
+
 from movierev.errors import MovierevError
 from movierev.schema import variables
 from movierev.sources.records import FACEBOOK_PAGE, Extract, Record
-from movierev.sources.tables.cell_values import column_records, without_unstated_millions
+from movierev.sources.tables.budget_currency import without_foreign_budgets
+from movierev.sources.tables.cell_values import (
+    column_records,
+    without_unstated_millions,
+    worldwide_sums,
+)
+from movierev.sources.tables.column_check import check_columns
 from movierev.sources.tables.column_meanings import (
+    FOREIGN_GROSS,
+    holds_figures,
     is_imdb5000,
     map_columns,
     texts_of,
 )
+from movierev.sources.tables.column_options import column_option
+from movierev.sources.tables.header_units import ColumnMeaning, split_units
 from movierev.sources.tables.row_checks import checked_rows, misshapen_rows
-from movierev.sources.tables.row_films import row_films
-from movierev.tabular.grid import read_grid
+from movierev.sources.tables.row_films import KnownValues, row_films
+from movierev.sources.tables.table_checks import require_legible_titles, require_no_units_in_caption
+from movierev.tabular.frames import content_checksum, frame_grid
+from movierev.tabular.grid import Grid, read_grid
 from movierev.years import format_years
 
-PARSER_VERSION = 1
+PARSER_VERSION = 2
 
 log = logging.getLogger(__name__)
 
 
 def parse_table(
-    content: bytes,
+    content: bytes | pd.DataFrame,
     name: str,
     columns: Mapping[str, str],
     observed_at: datetime | None = None,
     years: Sequence[int] | None = None,
     encoding: str | None = None,
+    known: KnownValues = lambda films: pd.DataFrame(),
+    insist: bool = False,
 ) -> Extract:
     """Read a table. `columns` maps its columns to variables, beyond those recognised by name.
 
-    Rows outside `years` are left out, and a single year dates a table that gives none.
+    Rows outside `years` are left out, and a single year dates a table that gives none. Each column
+    is checked against the `known` values; `insist` exempts those in `columns`.
     """
-    grid = read_grid(content, encoding)
-    mapping = map_columns(grid, columns)
+    if isinstance(content, bytes):
+        grid, checksum = read_grid(content, encoding), hashlib.sha256(content).hexdigest()
+    else:
+        is_keyed = any(content.index.names) and not set(content.index.names) & set(content.columns)
+        grid = frame_grid(content.reset_index() if is_keyed else content)
+        checksum = content_checksum(grid)
+    claims = map_columns(grid, columns)
     source = "imdb5000" if is_imdb5000(grid) else "table"
-    films = row_films(grid, mapping)
-    if "imdb_id" not in mapping and not any(film.year for film in films.values()):
+    films = row_films(grid, claims.named, known)
+    require_legible_titles(grid, films.values())
+    if "imdb_id" not in claims.named and not any(film.year for film in films.values()):
         if not years or len(years) > 1:
             raise MovierevError(
                 "A title needs a four-digit year to tell a film from its remakes. Add a column of "
@@ -48,6 +71,10 @@ def parse_table(
                 "year with --years."
             )
         films = {line: film._replace(year=years[0]) for line, film in films.items()}
+    known_values = known(films)
+    checked = check_columns(grid, claims, films, known_values, insist)
+    mapping = checked.mapping
+    require_no_units_in_caption(grid, mapping)
     used = {meaning.column: target for target, meaning in mapping.items()}
     unused = [column for column in grid.columns if column not in used]
     log.info(
@@ -63,19 +90,52 @@ def parse_table(
             values = dict(column_records(grid, mapping, variable, films))
             if variable.is_amount and mapping[variable.name].scale == 1:
                 values = without_unstated_millions(values, mapping[variable.name])
+            if variable.name == "budget":
+                values = without_foreign_budgets(values, grid, mapping, known_values)
             for line, record in values.items():
                 by_line[line].append(record)
+    if FOREIGN_GROSS in mapping:
+        for line, record in worldwide_sums(grid, mapping, films).items():
+            by_line[line].append(record)
     for line, page in texts_of(grid, mapping, FACEBOOK_PAGE).items():
         by_line[line].append(Record(films[line], FACEBOOK_PAGE, text=page))
+    if not any(row[1:] for row in by_line.values()):
+        _require_only_names(grid, mapping, unused, checked.refusals)
+    for refusal in checked.refusals:
+        log.warning("%s: %s", name, refusal)
     if years:
         by_line = {line: row for line, row in by_line.items() if films[line].year in (*years, None)}
         if not by_line:
             raise MovierevError(f"It has no film of --years {format_years(years)}.")
     records = [*checked_rows(by_line, grid, mapping, source), *misshapen_rows(grid)]
 
-    checksum = hashlib.sha256(content).hexdigest()
     # The same bytes read another way are another collection, which can be withdrawn by itself.
     way = (checksum, sorted(used.items()), observed_at, *(years or ()), *filter(None, [encoding]))
+    way += tuple(sorted(filter(None, map(_units_beyond_header, mapping.values()))))
     reading = hashlib.sha256(repr(way).encode())
     collection = f"{source}-{reading.hexdigest()[:8]}"
     return Extract(source, collection, name, checksum, PARSER_VERSION, records, observed_at)
+
+
+def _units_beyond_header(meaning: ColumnMeaning) -> str | None:
+    own = split_units(meaning.column)[1]
+    units = meaning.scale, meaning.currency
+    return None if units == (own.scale, own.currency) else f"{meaning.column}{units}"
+
+
+def _require_only_names(
+    grid: Grid, mapping: Mapping[str, ColumnMeaning], unused: list[str], refusals: list[str]
+) -> None:
+    """Without a value, a table is of use only if its job is to give ids their titles."""
+    figures = [column for column in unused if holds_figures(grid, column)]
+    if refusals:
+        raise MovierevError("\n  ".join(["It yields no value.", *refusals]))
+    if figures or not {"imdb_id", "title"} <= set(mapping):
+        advice = (
+            f"Say what a column holds, as in {column_option(figures[0], 'budget')} (the variables "
+            f"are {', '.join(variables())})."
+            if figures
+            else "No column of a variable has a cell that is filled in."
+        )
+        raise MovierevError(f"It yields no value. {advice}")
+    log.warning("The table yields no value, and only names films.")

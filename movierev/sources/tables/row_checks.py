@@ -1,5 +1,6 @@
 """Judge the values of a row by what else the row says."""
 
+import math
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -10,10 +11,15 @@ import pandas as pd
 
 from movierev.errors import MovierevError
 from movierev.sources.records import Film, Record
-from movierev.sources.tables.column_meanings import ColumnMeaning, texts_of
-from movierev.tabular.grid import Grid, plain_name
+from movierev.sources.tables.column_meanings import texts_of
+from movierev.sources.tables.header_units import ColumnMeaning
+from movierev.sources.title_types import is_film_type
+from movierev.tabular.grid import Grid
 
-_FILM_TYPES = ("", "movie", "film", "feature", "featurefilm", "short", "video")
+_RUN_OF_YEARS = re.compile(
+    r"(?<!\d)(?:19|20)\d\d ?[-\u2013\u2014] ?(?:\d{4}|1[3-9]|[2-9]\d)? ?\)?$"
+)
+_SERIES_TITLE = re.compile(rf"\((?:TV (?:Mini.)?Series\b.*|{_RUN_OF_YEARS.pattern})")
 
 
 def checked_rows(
@@ -23,9 +29,8 @@ def checked_rows(
     source: str,
 ) -> Iterator[Record]:
     """Each row's records, judged by what else the row says."""
-    kinds, countries, languages, dates = (
-        texts_of(grid, mapping, meaning)
-        for meaning in ("title_type", "country", "language", "observed_at")
+    kinds, years, dates = (
+        texts_of(grid, mapping, name) for name in ("title_type", "year", "observed_at")
     )
     observed = {text: _date(text) for text in set(dates.values())}
     if observed and not any(observed.values()):
@@ -36,39 +41,30 @@ def checked_rows(
         problem, date = None, observed.get(dates.get(line, ""))
         if line in dates and date is None:
             problem = f"its date {dates[line]!r} is not written as 2011-07-31"
-        if line in kinds and plain_name(kinds[line]) not in _FILM_TYPES:
+        if line in kinds and not is_film_type(kinds[line]):
             problem = f"not a film ({kinds[line]})"
+        elif _RUN_OF_YEARS.search(years.get(line, "")) or _SERIES_TITLE.search(
+            records[0].film.title or ""
+        ):
+            problem = "not a film (it runs over years, as a series does)"
         elif source == "imdb5000" and "year" in mapping and records[0].film.year is None:
             problem = "not a film (this table gives a series no year)"
-        if line in countries or line in languages:
-            gross = max(
-                (r.value or 0 for r in records if r.variable.startswith("gross")), default=0
-            )
-            origin = countries.get(line), languages.get(line)
-            records = [_doubting_budget(record, gross, *origin) for record in records]
+        records = _without_worldwide_below_domestic(records)
         if problem or date:
             records = [r._replace(problem=problem or r.problem, observed_at=date) for r in records]
         yield from records
 
 
-def _doubting_budget(
-    record: Record, gross: float, country: str | None, language: str | None
-) -> Record:
-    """Lists copied from IMDb keep a foreign budget in its own currency, and drop the sign."""
-    if record.variable != "budget" or record.currency or record.value is None:
-        return record
-    in_english = language is None or language.lower().startswith("en")
-    earned_a_tenth = record.value <= 10 * gross
-    if country is None:
-        plausible = in_english or earned_a_tenth
-    else:
-        is_american = re.search(r"(?i)\b(USA?\b|U\.S\.|United States)", country)
-        plausible = bool(is_american) or (in_english and earned_a_tenth)
-    if plausible:
-        return record
-    return record._replace(
-        problem=f"budget has no stated currency, and may be in that of {country or 'its country'}"
-    )
+def _without_worldwide_below_domestic(records: list[Record]) -> list[Record]:
+    in_dollars = {
+        r.variable: r.value
+        for r in records
+        if r.value and not r.problem and r.currency in (None, "USD")
+    }
+    if in_dollars.get("gross_worldwide", math.inf) >= in_dollars.get("gross_domestic", 0):
+        return records
+    problem = "gross_worldwide is below the row's own US gross"
+    return [r._replace(problem=problem) if r.variable == "gross_worldwide" else r for r in records]
 
 
 def _date(text: str) -> datetime | None:

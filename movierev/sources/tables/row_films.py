@@ -1,33 +1,81 @@
 """What each row of a table says of its film: the id, title and year."""
 
+import logging
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import datetime, timedelta
 from functools import cache
 from typing import Any
 
+import pandas as pd
+
 from movierev.sources.records import Film
-from movierev.sources.tables.column_meanings import ColumnMeaning, texts_of
+from movierev.sources.tables.column_meanings import texts_of
+from movierev.sources.tables.header_units import ColumnMeaning
 from movierev.tabular.grid import Grid
 from movierev.years import EARLIEST, LATEST
 
+KnownValues = Callable[[Mapping[Any, Film]], pd.DataFrame]
+"""Gives, by line, what is already known of the rows' films, with a column for each variable."""
 
-def row_films(grid: Grid, mapping: Mapping[str, ColumnMeaning]) -> dict[Any, Film]:
-    ids, years = texts_of(grid, mapping, "imdb_id"), texts_of(grid, mapping, "year")
+_SHORT_YEAR = re.compile(r"(?i)(?:.*[a-z].*[-/ ,]|\d\d?[-/.]\d\d?[-/.]|')?(\d\d)(?: \d\d?:[\d:]+)?")
+
+log = logging.getLogger(__name__)
+
+
+def row_films(
+    grid: Grid, mapping: Mapping[str, ColumnMeaning], known: KnownValues
+) -> dict[Any, Film]:
+    ids = texts_of(grid, mapping, "imdb_id")
+    dated_by = "year" if "year" in mapping else "release_date"
+    years = texts_of(grid, mapping, dated_by)
     # "Unknown" and "None" are titles too.
     titles = grid.texts(mapping["title"].column).to_dict() if "title" in mapping else {}
+    if grid.assumed_encoding:
+        from ftfy import fix_encoding
+
+        # A list that was put together from several may hold some titles in UTF-8.
+        titles = {line: fix_encoding(title) for line, title in titles.items()}
     films, read_year = {}, cache(_year)
     for line in grid.cells.index.tolist():
         title, year = titles.get(line) or None, read_year(years.get(line, ""))
         if title and title.endswith(")") and (dated := re.fullmatch(r"(.+?)\s*\((\d{4})\)", title)):
-            title, year = dated[1], year or _year(dated[2])
+            # A date may be that of a later release.
+            is_date = not years.get(line, "").isdigit()
+            title, year = dated[1], (_year(dated[2]) or year) if is_date else year
         films[line] = Film(_imdb_id(ids.get(line)), title, year)
-    return films
+    undated = {line: text for line, text in years.items() if films[line].year is None}
+    return films | _with_short_years(films, undated, known)
+
+
+def _with_short_years(
+    films: Mapping[Any, Film], dates: Mapping[Any, str], known: KnownValues
+) -> dict[Any, Film]:
+    """Dates such as 12-Jun-98, once something shows that the last two digits are no day."""
+    endings = {
+        line: int(found[1])
+        for line, text in dates.items()
+        if (found := _SHORT_YEAR.fullmatch(text))
+    }
+    latest = datetime.now().year + 2
+    dated = {
+        line: films[line]._replace(year=latest - (latest - ending) % 100)
+        for line, ending in endings.items()
+    }
+    if not dated:
+        return {}
+    if all(1 <= ending <= 31 for ending in endings.values()):
+        by_title = {line: film._replace(imdb_id=None) for line, film in dated.items()}
+        if len(known(by_title)) < max(min(3, len(dated)), len(dated) / 10):
+            return {}
+    log.info("Years of two digits are read as %d to %d.", latest - 99, latest)
+    return dated
 
 
 def _imdb_id(text: str | None) -> str | None:
-    if text and (found := re.search(r"\btt\d+", text.lower())):
-        return found[0]
+    if text and (found := re.search(r"\btt(\d{1,12})\b", text.lower())):
+        # IMDb's own addresses forgive zeros that are missing or to spare.
+        return f"tt{int(found[1]):07d}" if int(found[1]) else None
     # MovieLens, and spreadsheets, keep only the number.
     if text and (found := re.fullmatch(r"(\d{1,9})(?:\.0)?", text)):
         return f"tt{int(found[1]):07d}" if int(found[1]) else None

@@ -104,20 +104,20 @@ def test_a_table_reads_the_same_however_it_was_saved(form, tmp_path):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("title,year,gross\nEcho,2004,5000000\n", '--column "gross=gross_domestic"'),
-        ("title,year,revenue\nEcho,2004,5000000\n", '--column "revenue=gross_worldwide"'),
+        ("title,year,gross\nEcho,2004,5000000\n", "--column gross=gross_domestic"),
+        ("title,year,revenue\nEcho,2004,5000000\n", "--column revenue=gross_worldwide"),
         ("title,year,us gross\n" + "Echo,2004,$41.94\n" * 3, "millions"),
         (json.dumps([{"title": "Echo", "year": 2004, "us gross": 187.705}] * 3), "millions"),
         ("In thousands\ntitle,year,budget ($)\nEcho,2004,9000\n", "names a unit"),
         ("Takings (in thousands of dollars)\ntitle,year,budget\nEcho,2004,9000\n", "names a unit"),
         ("All amounts in euros\ntitle,year,budget\nEcho,2004,9000\n", "names a unit"),
         ("city,gross\nBonn,3\n", "(?s)'gross' could be.*No column names the film"),
-        ("title,year,likes\nEcho,2004,50\n", '--column "likes=facebook_likes"'),
+        ("title,year,likes\nEcho,2004,50\n", "--column likes=facebook_likes"),
         ("title,year,budget,cost\nEcho,2004,5000,6000\n", "both look like budget"),
         ("title,year,budget\nA,2004,5\nB,2004,60\nC,2004,7\n", "millions"),
         ("title,released,budget\nEcho,1/2/04,5000\n", "four-digit year"),
         ("city,size\nBonn,3\n", "No column names the film"),
-        ("title,year,as of\nEcho,2004,01/02/2011\n", "day from month"),
+        ("title,year,as of,hits\nEcho,2004,01/02/2011,5\n", "day from month"),
         ("title;year;budget (millions)\nEcho;2004;1,234\n", "Line 2 has 1,234"),
         ("title,year\n", "no rows"),
         ("", "empty"),
@@ -177,16 +177,16 @@ def test_currencies_are_kept_and_a_foreign_budget_is_doubted():
         (8e7, None, False),
         (3e8, None, True),
         (5e6, "EUR", False),
-        (9e6, None, False),
+        (9e6, None, True),
     ]
 
 
-def test_a_language_alone_doubts_a_budget_far_above_the_gross():
+def test_a_language_alone_doubts_a_budget():
     found = records(
         "title,year,language,budget,worldwide gross\n"
         "A,2004,ko,400000000,9000000\nB,2004,es,2000000,9000000\nC,2004,en,80000000,\n"
     )
-    assert [bool(r.problem) for r in found if r.variable == "budget"] == [True, False, False]
+    assert [bool(r.problem) for r in found if r.variable == "budget"] == [True, True, False]
 
 
 def test_television_is_not_a_film():
