@@ -10,6 +10,14 @@ from typing import Any
 from movierev.errors import unknown_name
 from movierev.resources import SCHEMAS
 
+SHORT_NAMES = {
+    "domestic": "gross_domestic",
+    "worldwide": "gross_worldwide",
+    "votes": "imdb_votes",
+    "score": "imdb_score",
+}
+"""What a cue, a criterion or a ranking may be called for short."""
+
 
 @dataclass(frozen=True)
 class Variable:
@@ -51,6 +59,10 @@ class Variable:
     def column(self) -> str:
         """Its column in `movies`."""
         return f"{self.name}_usd" if self.is_amount else self.name
+
+    def levels_in(self, label: str) -> list[str]:
+        """The levels that one film's value of a category names."""
+        return label.split(", ") if self.several else [label]
 
 
 @dataclass(frozen=True)

@@ -103,8 +103,9 @@ for _command in (
     warehouse.withdraw,
     warehouse.purge,
 ):
-    # A query may begin with a -- comment, which is no option.
-    app.command(context_settings={"ignore_unknown_options": _command is warehouse.sql})(_command)
+    # A query's opening -- comment is no option, and nor is a negative value.
+    _takes_dashes = _command in (warehouse.sql, warehouse.correct)
+    app.command(context_settings={"ignore_unknown_options": _takes_dashes})(_command)
 
 
 def main() -> None:

@@ -49,7 +49,9 @@ Criterion = Annotated[
 ]
 Cues = Annotated[
     str | None,
-    option("Cues, separated by commas. [default: the paper's four, or their stand-ins]", "NAMES"),
+    option(
+        "Such as budget,genres:Action. [default: the paper's four, or their stand-ins]", "NAMES"
+    ),
 ]
 Log = Annotated[bool, option("Use log(1 + cue).", None, "--log")]
 AsOf = Annotated[str | None, option("Use only values observed by then, as 2011-07.", "DATE")]

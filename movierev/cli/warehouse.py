@@ -118,7 +118,7 @@ def correct(
     film: Annotated[str, typer.Argument(help="A title or an IMDb id.")],
     variable: Annotated[str, typer.Argument(help="Such as budget or gross_domestic.")],
     value: Annotated[
-        str | None, typer.Argument(help='Dollars for an amount, or "unknown".')
+        str | None, typer.Argument(help='A number (dollars), date or category, or "unknown".')
     ] = None,
     reason: Reason = None,
     undo: Undo = False,

@@ -21,6 +21,10 @@ _SHORT_NAMES = {
     "facebook_fans": "fans",
     "wikipedia_views": "views",
     "wikipedia_hits": "wiki",
+    "runtime": "mins",
+    "release_date": "date",
+    "certificate": "cert",
+    "opening_weekend": "opening $",
 }
 
 
@@ -158,6 +162,8 @@ def _section(
 
 
 def _value(row: dict[str, Any]) -> str:
+    if row.get("label"):
+        return _cut(row["label"], 24)
     if row["value"] is None:
         return "unknown" if row["source"] == "correction" else _cut(row["text"], 20)
     ends = "-".join(

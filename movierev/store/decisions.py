@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import math
 import re
 from datetime import UTC, datetime
 from pathlib import Path
@@ -10,10 +11,13 @@ from typing import Any
 import pandas as pd
 
 from movierev.errors import MovierevError, unknown_name
-from movierev.schema import variable_named
+from movierev.schema import Variable, variable_named
 from movierev.sources.money.amounts import parse_amount
+from movierev.sources.records import Film
+from movierev.sources.text_values import is_worded, text_record
 from movierev.store.film_lookup import find_film
 from movierev.store.insertion import store
+from movierev.store.known_variables import variables_in
 from movierev.store.snapshots.data_package import DESCRIPTOR
 from movierev.store.snapshots.read import read_snapshot
 from movierev.store.stored_rows import StoredRows
@@ -35,19 +39,14 @@ def correct(
 
     `film` is a title or an IMDb id. Returns the decision recorded.
     """
-    warehouse, name = Warehouse(home), variable_named(variable).name
+    warehouse = Warehouse(home)
     if (value is None) != undo:
         raise MovierevError('Give either a value, which may be "unknown", or --undo.')
     with warehouse.reading() as connection:
-        subject = {"imdb_id": find_film(connection, film).imdb_id, "variable": name}
-    return _decide(
-        warehouse,
-        "correct",
-        subject,
-        undo,
-        reason,
-        value=_number(value, variable_named(variable).whole),
-    )
+        measured = variable_named(variable, among=variables_in(connection))
+        found = Film(*find_film(connection, film))
+    subject = {"imdb_id": found.imdb_id, "variable": measured.name}
+    return _decide(warehouse, "correct", subject, undo, reason, **_content(found, measured, value))
 
 
 def match(
@@ -147,11 +146,25 @@ def withdraw(
     return _decide(warehouse, "withdraw", subject, undo, reason)
 
 
-def _number(value: float | str | None, whole: bool) -> float | None:
+def _content(film: Film, variable: Variable, value: float | str | None) -> dict[str, Any]:
+    """A correction's `value` or `label`; neither for an unknown."""
+    if value is None or str(value).strip().lower() in ("unknown", "null"):
+        return {}
+    if not is_worded(variable):
+        return {"value": _number(value, variable.whole)}
+    record = text_record(film, variable, str(value))
+    if record is None or record.problem:
+        problem = record.problem if record else f"{value!r} is no whole {variable.name}"
+        advice = " Write it as 2009-12-18." if variable.kind == "date" else ""
+        raise MovierevError(f"The correction is refused: {problem}.{advice}")
+    return {"value": record.value} if variable.is_number else {"label": record.text}
+
+
+def _number(value: float | str, whole: bool) -> float:
     if not isinstance(value, str):
+        if not math.isfinite(value):
+            raise MovierevError(f'{value} is not a number. Give one, or "unknown".')
         return value
-    if value.strip().lower() in ("unknown", "null"):
-        return None
     if whole and re.fullmatch(r"\d{1,3}\.\d{3}", value.strip()):
         raise MovierevError(
             f"{value} could be thousands or a fraction. Write it without a separator."

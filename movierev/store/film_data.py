@@ -1,16 +1,20 @@
 """The films that an analysis sees."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
-from movierev.schema import variables
+from movierev.schema import Variable
 from movierev.sources.catalog import SOURCES
+from movierev.sources.records import FACTS
 from movierev.store.derive import derive
+from movierev.store.known_variables import variables_in
 from movierev.store.stored_rows import StoredRows
 from movierev.store.typed_frames import append, select_frame
 from movierev.store.warehouse import Warehouse, scratch_warehouse
@@ -19,7 +23,7 @@ from movierev.store.warehouse import Warehouse, scratch_warehouse
 _FORGET_LATER = """
 UPDATE records SET variable = 'title', value = NULL FROM arrivals
 WHERE (arrivals.collection, arrivals.raw_sha256) = (records.collection, records.raw_sha256)
-    AND value IS NOT NULL AND coalesce(observed_at, ingested_at) > $time
+    AND NOT list_contains($facts, variable) AND coalesce(observed_at, ingested_at) > $time
     AND NOT list_contains($made_earlier, source)
 """
 _FORGET_LATER_CORRECTIONS = "DELETE FROM decisions WHERE kind = 'correct' AND decided_at > ?"
@@ -31,16 +35,35 @@ class FilmData:
     def __init__(self, connection: DuckDBPyConnection) -> None:
         self._connection = connection
 
+    @cached_property
+    def variables(self) -> dict[str, Variable]:
+        return variables_in(self._connection)
+
+    def levels(self, variable: Variable) -> list[str]:
+        """A category's levels, the commonest first. Those that differ only in case are one."""
+        query = """
+            SELECT min(label), count(*) FROM chosen WHERE variable = ? AND label IS NOT NULL
+            GROUP BY lower(label) ORDER BY 1
+        """
+        counts = Counter[str]()
+        for label, films in self._connection.execute(query, [variable.name]).fetchall():
+            counts.update(dict.fromkeys(variable.levels_in(label), films))
+        return [level for level, _ in counts.most_common()]
+
     def films(self, years: Sequence[int]) -> tuple[pd.DataFrame, dict[str, list[str]]]:
         """These years' films with a column for each variable, and each variable's collections."""
         chosen = self._connection.execute(
-            "SELECT imdb_id, title, year, variable, value, collection "
+            "SELECT imdb_id, title, year, variable, value, label, collection "
             "FROM chosen_in(?) JOIN films USING (imdb_id) ORDER BY imdb_id",
             [list(years)],
         ).df()
         wide = chosen.pivot(index="imdb_id", columns="variable", values="value")
+        labels = chosen.dropna(subset="label").pivot(
+            index="imdb_id", columns="variable", values="label"
+        )
+        wide = wide.drop(columns=labels.columns).join(labels)
         names = chosen[["imdb_id", "title", "year"]].drop_duplicates("imdb_id")
-        films = names.join(wide.reindex(columns=list(variables())), on="imdb_id")
+        films = names.join(wide.reindex(columns=list(self.variables)), on="imdb_id")
         origin = {
             str(variable): list(collections.value_counts().index)
             for variable, collections in chosen.groupby("variable")["collection"]
@@ -112,7 +135,9 @@ def film_data(
             also.insert(scratch)
         if as_of is not None:
             earlier = [s.name for s in SOURCES.values() if s.made_by and s.made_by <= as_of.date()]
-            scratch.execute(_FORGET_LATER, {"time": as_of, "made_earlier": earlier})
+            scratch.execute(
+                _FORGET_LATER, {"time": as_of, "facts": list(FACTS), "made_earlier": earlier}
+            )
             scratch.execute(_FORGET_LATER_CORRECTIONS, [as_of])
         derive(scratch)
         yield FilmData(scratch)

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from duckdb import DuckDBPyConnection
 
-from movierev.schema import variables
 from movierev.sources.catalog import SOURCES
 from movierev.store.film_lookup import find_film
+from movierev.store.known_variables import variables_in
 from movierev.store.warehouse import Home, Warehouse
 from movierev.years import format_years
 
@@ -75,7 +75,8 @@ SELECT
     (
         SELECT min(location) FROM origins
         WHERE origins.collection = seen.collection AND origins.raw_sha256 = seen.raw_sha256
-    ) AS location
+    ) AS location,
+    seen.label
 FROM observations AS seen
 JOIN variables USING (variable)
 LEFT JOIN chosen AS won USING (imdb_id, variable)
@@ -94,7 +95,12 @@ own AS (
 SELECT
     variable, value, currency, source, collection, observed_at,
     if(in_force, problem, 'withdrawn or parsed again') AS why, text
-FROM own WHERE if(in_force, problem IS NOT NULL, value IS NOT NULL)
+FROM own
+WHERE if(
+    in_force,
+    problem IS NOT NULL,
+    value IS NOT NULL OR variable IN (SELECT variable FROM variables WHERE kind <> 'number')
+)
 ORDER BY ALL
 """
 
@@ -127,7 +133,10 @@ def status_rows(film: str | None = None, *, home: Home = None) -> dict[str, Rows
 
 
 def _overview(connection: DuckDBPyConnection) -> dict[str, Rows]:
-    counts = ", ".join(f"max(known) FILTER (variable = '{name}') AS {name}" for name in variables())
+    counts = ", ".join(
+        f"max(known) FILTER (variable = '{name}') AS \"{name}\""
+        for name in variables_in(connection)
+    )
     coverage = _rows(
         connection, f"SELECT year, films, {counts} FROM coverage GROUP BY ALL ORDER BY 1"
     )

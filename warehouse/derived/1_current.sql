@@ -17,7 +17,7 @@ QUALIFY NOT undone AND 1 = row_number() OVER (
     PARTITION BY
         kind, collection, raw_sha256, title_key(title), year, variable,
         CASE kind WHEN 'correct' THEN imdb_id END
-    ORDER BY decided_at DESC, undone, md5(concat_ws('|', imdb_id, value, reason))
+    ORDER BY decided_at DESC, undone, md5(concat_ws('|', imdb_id, value, reason, label))
 );
 
 -- Each file that is not withdrawn, as its latest parser read it.

@@ -11,6 +11,13 @@ from movierev.pairing import count_pairs
 from movierev.recording.runs import RunRecord
 from movierev.store.film_data import FilmData
 from movierev.store.snapshots.read import BUNDLED_YEARS
+from movierev.studies.movies.cues import (
+    cues_named,
+    negative_cues,
+    number_named,
+    variable_of,
+    with_cues,
+)
 from movierev.studies.movies.settings import FilmSettings
 from movierev.years import format_years
 
@@ -124,6 +131,12 @@ class Selection(Generic[ItsSettings]):
 
 
 def select_films(data: FilmData, settings: ItsSettings) -> Selection[ItsSettings]:
+    settings = replace(
+        settings,
+        ranking=number_named(settings.ranking, "ranking", data),
+        criterion=number_named(settings.criterion, "criterion", data),
+        cues=cues_named(settings.cues or (), data) or None,
+    )
     gross = _gross_that_covers(data, settings)
     criterion = settings.criterion or gross
     ranking = settings.ranking or (criterion if criterion in GROSSES else gross)
@@ -135,7 +148,7 @@ def select_films(data: FilmData, settings: ItsSettings) -> Selection[ItsSettings
     rankable = every_film.dropna(subset=[criterion, ranking])
     ordered = rankable.sort_values(["year", ranking, "imdb_id"], ascending=[True, False, True])
     top = ordered.assign(rank=ordered.groupby("year").cumcount() + 1)
-    top = top[top["rank"] <= settings.top]
+    top = with_cues(top[top["rank"] <= settings.top], settings.cues or (), data.variables)
 
     cues, notes = list(settings.cues or ()), list[str]()
     if not cues:
@@ -157,6 +170,11 @@ def select_films(data: FilmData, settings: ItsSettings) -> Selection[ItsSettings
         )
 
     used = [settings.train_year, *test_years]
+    if settings.log and (negative := negative_cues(top[top["year"].isin(used)], cues)):
+        raise MovierevError(
+            f"{negative[0]} is below zero for some films, so it has no logarithm. Leave out --log, "
+            "or choose other --cues."
+        )
     columns = [*_FILM_COLUMNS, criterion, *cues]
     return Selection(
         replace(
@@ -165,7 +183,7 @@ def select_films(data: FilmData, settings: ItsSettings) -> Selection[ItsSettings
         top.loc[top["year"].isin(used), columns].reset_index(drop=True),
         Provenance(
             known=[int((rankable["year"] == year).sum()) for year in used],
-            origin={name: origin.get(name, []) for name in (criterion, *cues)},
+            origin={name: origin.get(variable_of(name), []) for name in (criterion, *cues)},
             stand_ins={
                 cue: own
                 for own, others in PAPER_CUES.items()

@@ -7,18 +7,10 @@ from datetime import date, datetime
 from movierev.errors import MovierevError, require_between
 from movierev.flexibility.settings import RankSettings
 from movierev.names import split_names
-from movierev.schema import variable_named
 from movierev.settings import Settings
 from movierev.years import EARLIEST, LATEST, Years, end_of, parse_years
 
 REPORT_RESAMPLES = 100
-
-_SHORT_NAMES = {
-    "domestic": "gross_domestic",
-    "worldwide": "gross_worldwide",
-    "votes": "imdb_votes",
-    "score": "imdb_score",
-}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +18,7 @@ class FilmSettings(Settings):
     """Which films and pairs. The defaults are the paper's, and None is chosen from the data.
 
     Each is taken as users write it, such as cues="budget,imdb_score", and kept in one plain form.
+    A warehouse may have variables of its own, so their names are checked when films are selected.
     """
 
     train_year: int = 2000
@@ -47,11 +40,8 @@ class FilmSettings(Settings):
         require_between("--top", self.top, 2, 1_000_000)
         if self.test_years is not None:
             self._keep("test_years", parse_years(self.test_years))
-        if self.ranking is not None:
-            named = None if self.ranking == "gross" else _variable(self.ranking, "ranking")
-            self._keep("ranking", named)
-        if self.criterion is not None:
-            self._keep("criterion", _variable(self.criterion, "criterion"))
+        if self.ranking == "gross":
+            self._keep("ranking", None)
         if self.cues is not None:
             self._keep("cues", _cues(self.cues))
         self._keep("as_of", self.cutoff)
@@ -105,12 +95,8 @@ class RobustnessSettings(ExperimentSettings):
         require_between("--draws", self.draws, 2, 100_000)
 
 
-def _variable(name: str, kind: str) -> str:
-    return variable_named(_SHORT_NAMES.get(name.strip().lower(), name), kind).name
-
-
 def _cues(names: str | Iterable[str]) -> tuple[str, ...]:
-    cues = tuple(dict.fromkeys(_variable(name, "cue") for name in split_names(names)))
+    cues = tuple(split_names(names))
     if not cues:
         raise MovierevError("--cues needs at least one cue, as in --cues budget,imdb_score.")
     return cues

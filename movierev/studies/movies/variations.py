@@ -9,10 +9,11 @@ from movierev.errors import MovierevError
 from movierev.pairing import TRAINING_SIZES
 from movierev.store.film_data import FilmData, film_data
 from movierev.store.warehouse import Warehouse
-from movierev.studies.movies.selection import GROSSES, Selection, select_films
+from movierev.studies.movies.cues import negative_cues, with_cues
+from movierev.studies.movies.selection import GROSSES, USABLE, Selection, select_films
 from movierev.studies.movies.settings import RobustnessSettings
 
-_KNOWN_BEFORE_RELEASE = ("budget",)
+_COMMON_LEVEL = 0.2
 _AUDIENCE_COUNTS = (
     "imdb_votes",
     "facebook_likes",
@@ -34,8 +35,11 @@ class Variation:
 def vary(base: Selection[RobustnessSettings], warehouse: Warehouse) -> list[Variation]:
     """The base run and each variation, and then all of them with `log` reversed."""
     with film_data(warehouse, as_of=base.settings.cutoff) as data:
-        variations = [Variation("nothing", "", base), *_variations(data, base.settings)]
-    for variation in list(variations):
+        variations = [Variation("nothing", "", base), *_variations(data, base)]
+    negative = [negative_cues(one.selection.films, one.selection.cues) for one in variations]
+    for cue in sorted({cue for cues in negative for cue in cues}):
+        log.info("%s is below zero for some films, so it is not tried as a logarithm.", cue)
+    for variation in [one for one, cues in zip(variations, negative, strict=True) if not cues]:
         other = replace(variation.selection.settings, log=not base.settings.log)
         variations.append(
             replace(variation, selection=replace(variation.selection, settings=other))
@@ -43,10 +47,11 @@ def vary(base: Selection[RobustnessSettings], warehouse: Warehouse) -> list[Vari
     return variations
 
 
-def _variations(data: FilmData, base: RobustnessSettings) -> Iterator[Variation]:
+def _variations(data: FilmData, selected: Selection[RobustnessSettings]) -> Iterator[Variation]:
+    base = selected.settings
     cues = tuple(base.cues or ())
     cue_sets = {
-        "known before release": tuple(cue for cue in cues if cue in _KNOWN_BEFORE_RELEASE),
+        "known before release": tuple(_known_before_release(data, selected)),
         "no audience counts": tuple(cue for cue in cues if cue not in _AUDIENCE_COUNTS),
         "no budget": tuple(cue for cue in cues if cue != "budget"),
     }
@@ -69,3 +74,23 @@ def _variations(data: FilmData, base: RobustnessSettings) -> Iterator[Variation]
             yield Variation(name, choice, selection)
     if impossible:
         log.info("Left out for lack of films: %.300s.", ", ".join(impossible))
+
+
+def _known_before_release(data: FilmData, base: Selection[RobustnessSettings]) -> Iterator[str]:
+    """Each such variable that covers the run's films, and each common level of such a category.
+
+    Neither rule looks at the criterion.
+    """
+    films, _ = data.films([base.settings.train_year, *base.test_years])
+    films = films[films["imdb_id"].isin(base.films["imdb_id"])]
+    coverage = films.notna().groupby(films["year"]).mean().min()
+    training = films[films["year"] == base.settings.train_year]
+    for name, variable in data.variables.items():
+        if not variable.before_release or name == base.criterion or coverage[name] < USABLE:
+            continue
+        if variable.kind != "category":
+            yield name
+            continue
+        cues = [f"{name}:{level}" for level in sorted(data.levels(variable))]
+        shares = with_cues(training, cues, data.variables)[cues].mean()
+        yield from shares.index[shares.between(_COMMON_LEVEL, 1 - _COMMON_LEVEL)]
