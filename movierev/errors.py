@@ -6,7 +6,7 @@ from numbers import Real
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    import pandas as pd
+    from movierev.store.changes import IngestSummary
 
 
 class MovierevError(Exception):
@@ -16,7 +16,7 @@ class MovierevError(Exception):
 class IncompleteIngestError(MovierevError):
     """Part of an ingest failed. The rest is stored, and `summary` counts it."""
 
-    def __init__(self, message: str, summary: "pd.DataFrame") -> None:
+    def __init__(self, message: str, summary: "IngestSummary") -> None:
         super().__init__(message)
         self.summary = summary
 

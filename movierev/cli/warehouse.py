@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -11,6 +11,9 @@ from movierev.cli.options import Format, Home, Output, option
 from movierev.cli.output import print_frame, print_json, print_rows, progress_bar
 from movierev.errors import IncompleteIngestError, MovierevError
 from movierev.sources.catalog import LIVE_SOURCES
+
+if TYPE_CHECKING:
+    from movierev.store.changes import IngestSummary
 
 Reason = Annotated[str | None, option("Why; it is recorded with the decision.", "TEXT")]
 Undo = Annotated[bool, option("Take this decision back.", None, "--undo")]
@@ -42,6 +45,9 @@ def ingest(
         bool, option("Parse the archived replies again.", None, "--offline")
     ] = False,
     refresh: Annotated[bool, option("Start a new pass, not resume.", None, "--refresh")] = False,
+    dry_run: Annotated[
+        bool, option("Say what would change, and write nothing.", None, "--dry-run")
+    ] = False,
     home: Home = None,
     output: Output = Format.table,
 ) -> None:
@@ -60,13 +66,23 @@ def ingest(
                 candidates=candidates,
                 offline=offline,
                 refresh=refresh,
+                dry_run=dry_run,
                 home=home,
                 progress=progress,
             )
     except IncompleteIngestError as error:
-        print_frame(error.summary, output)
+        _print_summary(error.summary, output)
         raise
-    print_frame(summary, output)
+    _print_summary(summary, output)
+
+
+def _print_summary(summary: "IngestSummary", output: Format) -> None:
+    from movierev.report.ingest_summary import ingest_rows, ingest_text
+
+    if output is Format.table:
+        typer.echo(ingest_text(summary))
+    else:
+        print_frame(ingest_rows(summary, lists=output is Format.json), output)
 
 
 ingest.__doc__ = (
@@ -149,7 +165,9 @@ def match(
 
 
 def withdraw(
-    name: Annotated[str, typer.Argument(help="A collection, or a file that you ingested.")],
+    name: Annotated[
+        str, typer.Argument(help="A collection, or a file or snapshot that you ingested.")
+    ],
     reason: Reason = None,
     undo: Undo = False,
     home: Home = None,

@@ -4,14 +4,13 @@ import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-import pandas as pd
-
 from movierev.errors import IncompleteIngestError, MovierevError, require_between, unknown_name
 from movierev.loading.files import read_paths
 from movierev.loading.gathering import Gathered, IngestRequest
 from movierev.names import split_names
 from movierev.progress import Progress, silent
 from movierev.sources.catalog import LIVE_SOURCES, require_libraries
+from movierev.store.changes import IngestSummary
 from movierev.store.insertion import store
 from movierev.store.snapshots.read import BUNDLED
 from movierev.store.warehouse import Home, Warehouse
@@ -32,9 +31,10 @@ def ingest(
     candidates: int = 1000,
     offline: bool = False,
     refresh: bool = False,
+    dry_run: bool = False,
     home: Home = None,
     progress: Progress = silent,
-) -> pd.DataFrame:
+) -> IngestSummary:
     """Load files and live sources in one transaction; with neither, load the bundled films.
 
     Args:
@@ -50,9 +50,10 @@ def ingest(
         candidates: Films a year to take from IMDb's files, by votes.
         offline: Parse the archived replies again, and fetch nothing.
         refresh: Start a new pass over the source, rather than resume the last.
+        dry_run: Say what the files would change, and write nothing.
 
     Returns:
-        For each collection, how many records were added, unchanged, waiting and set aside.
+        A DataFrame of counts, one row a collection, which shows as a summary in sentences.
 
     Raises:
         IncompleteIngestError: Some inputs failed; the others are stored.
@@ -75,6 +76,11 @@ def ingest(
         raise MovierevError("wayback needs the date to look for, as in --as-of 2011-07.")
     if offline and refresh:
         raise MovierevError("--offline fetches nothing and --refresh everything. Give one.")
+    if dry_run and sources:
+        raise MovierevError(
+            "--dry-run is for files: a live source must be fetched, and its replies kept, to know "
+            "what it gives. Leave --dry-run out; `movierev withdraw` takes an ingest back."
+        )
     request = IngestRequest(
         years=parse_years(years) if years else None,
         columns=columns or {},
@@ -87,8 +93,9 @@ def ingest(
         encoding=encoding,
         insist=insist,
     )
-    warehouse, gathered = Warehouse(home), Gathered()
-    warehouse.require_writable()
+    warehouse, gathered = Warehouse(home, dry_run=dry_run), Gathered()
+    if not dry_run:
+        warehouse.require_writable()
     read_paths(
         [
             path if isinstance(path, pd.DataFrame) else Path(path).expanduser()
@@ -107,10 +114,11 @@ def ingest(
 
     if gathered.is_empty:
         raise MovierevError(_listed(gathered.failures) or "Nothing was found to load.")
-    summary = store(gathered.rows(), warehouse)
+    summary = store(gathered.rows(), warehouse, gathered.snapshots if paths else ())
     if gathered.failures:
+        stored = "would be stored" if dry_run else "is stored"
         raise IncompleteIngestError(
-            f"The rest is stored, but this failed:\n{_listed(gathered.failures)}", summary
+            f"The rest {stored}, but this failed:\n{_listed(gathered.failures)}", summary
         )
     return summary
 

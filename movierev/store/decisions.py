@@ -15,6 +15,8 @@ from movierev.schema import Variable, variable_named
 from movierev.sources.money.amounts import parse_amount
 from movierev.sources.records import Film
 from movierev.sources.text_values import is_worded, text_record
+from movierev.store.borrowing import set_withdrawn, settle, withdrawn_states
+from movierev.store.derive import derive, describe
 from movierev.store.film_lookup import find_film
 from movierev.store.insertion import store
 from movierev.store.known_variables import variables_in
@@ -101,16 +103,14 @@ def match(
 def withdraw(
     name: str | Path, *, reason: str | None = None, undo: bool = False, home: Home = None
 ) -> pd.DataFrame:
-    """Stop using a collection, or a file that was ingested. Returns the decision recorded.
+    """Stop using a collection, or a file or snapshot that was ingested. Returns the decisions made.
 
-    Its records stay in `records`, and `undo` brings them back.
+    Its records stay in `records`, and `undo` brings them back. Of a snapshot, only the files and
+    decisions go that the warehouse has from nowhere else.
     """
     warehouse, path, checksum = Warehouse(home), Path(name), None
     if (path / DESCRIPTOR).exists():
-        raise MovierevError(
-            f"{name} is a snapshot. Withdraw those of its collections that you do not want: "
-            f"{', '.join(read_snapshot(path).origins['collection'].unique())}."
-        )
+        return _withdraw_snapshot(warehouse, path, undo, reason)
     if path.is_file():
         with path.open("rb") as file:
             checksum = hashlib.file_digest(file, "sha256").hexdigest()
@@ -144,6 +144,31 @@ def withdraw(
         is_table = is_alone and re.search(r"-[0-9a-f]{8}$", collection)
         subject = {"collection": collection} | ({} if is_table else {"raw_sha256": sha256})
     return _decide(warehouse, "withdraw", subject, undo, reason)
+
+
+def _withdraw_snapshot(
+    warehouse: Warehouse, folder: Path, undo: bool, reason: str | None
+) -> pd.DataFrame:
+    snapshot = read_snapshot(folder)
+    with warehouse.reading() as connection:
+        states = withdrawn_states(connection, snapshot)
+    if not states:
+        raise MovierevError(
+            f"Nothing is noted as having come with {folder}: it was never ingested, brought nothing "
+            "new, or was ingested by movierev 0.1.0. Its collections can be withdrawn by name: "
+            f"{', '.join(snapshot.origins['collection'].unique())}."
+        )
+    if states != {undo}:
+        raise MovierevError(f"{folder} is {'not' if undo else 'already'} withdrawn.")
+    with warehouse.writing() as connection:
+        set_withdrawn(connection, snapshot, not undo)
+        made = settle(connection, reason)
+        derive(connection)
+        describe(connection)
+    if made.empty:
+        log.info("Nothing changes: you have all of it from elsewhere, or have decided it yourself.")
+        return made
+    return made.dropna(axis="columns", how="all")
 
 
 def _content(film: Film, variable: Variable, value: float | str | None) -> dict[str, Any]:

@@ -32,9 +32,10 @@ log = logging.getLogger(__name__)
 
 
 class Warehouse:
-    """The warehouse under one home folder."""
+    """The warehouse under one home folder. In a `dry_run`, writing changes a copy in memory."""
 
-    def __init__(self, home: Home = None) -> None:
+    def __init__(self, home: Home = None, *, dry_run: bool = False) -> None:
+        self.dry_run = dry_run
         self.home = Path(home or os.environ.get("MOVIEREV_HOME") or ".").expanduser().absolute()
         self.path = self.home / "warehouse" / "movierev.duckdb"
 
@@ -59,29 +60,31 @@ class Warehouse:
                 "films, or name another folder with --home."
             )
         with explaining_failure(self.path, writing=False):
-            remove_abandoned(self._file.parent)
+            if not self.dry_run:
+                remove_abandoned(self._file.parent)
             with reader(self.path) as connection:
                 if self._is_up_to_date(connection):
                     yield connection
                     return
             # A file that is read-only, or open elsewhere, can still be read through a copy.
-            with suppress(duckdb.Error, OSError), self._rewriting(wait=False):
-                pass
+            if not self.dry_run:
+                with suppress(duckdb.Error, OSError), self._rewriting(wait=False):
+                    pass
             with reader(self.path) as connection:
                 if self._is_up_to_date(connection):
                     yield connection
                     return
-                with closing(in_memory()) as copy:
-                    attach(copy, self.path, "old", read_only=True)
-                    self._copy_and_migrate(copy)
-                    derive(copy)
-                    describe(copy)
-                    seal(copy)
-                    yield copy
+            with self._copied() as copy:
+                seal(copy)
+                yield copy
 
     @contextmanager
     def writing(self) -> Iterator[DuckDBPyConnection]:
         """A connection inside one transaction, committed if the block ends without an error."""
+        if self.dry_run:
+            with explaining_failure(self.path, writing=False), self._copied() as copy:
+                yield copy
+            return
         with explaining_failure(self.path, writing=True):
             remove_abandoned(self._file.parent)
             if not self.exists():
@@ -107,6 +110,20 @@ class Warehouse:
     def _file(self) -> Path:
         """Where `path` leads, if it is a link."""
         return self.path.resolve()
+
+    @contextmanager
+    def _copied(self) -> Iterator[DuckDBPyConnection]:
+        """An up-to-date copy in memory, for which the file is only read. Empty if there is none."""
+        with closing(in_memory()) as copy:
+            if self.exists():
+                when_unlocked(self.path, partial(attach, copy, self.path, "old", read_only=True))
+                self._copy_and_migrate(copy)
+            else:
+                migrate(copy, 0)
+            if not is_derived_by_this_code(copy):
+                derive(copy)
+                describe(copy)
+            yield copy
 
     @contextmanager
     def _rewriting(self, *, wait: bool) -> Iterator[DuckDBPyConnection]:

@@ -11,3 +11,5 @@ CREATE TABLE own_variables (
 );
 
 ALTER TABLE decisions ADD COLUMN label VARCHAR;
+
+CREATE TABLE borrowed (lender VARCHAR, item VARCHAR, withdrawn_at TIMESTAMP);
