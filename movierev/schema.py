@@ -30,6 +30,7 @@ class Variable:
     maximum: float = math.inf
     whole: bool = True
     grows: bool = False
+    fixed: bool = False
     zero_is_a_count: bool = False
     usual_headers: Sequence[str] = field(default=(), hash=False)
     vague_headers: Sequence[str] = field(default=(), hash=False)

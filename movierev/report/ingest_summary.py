@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Iterator
 from html import escape
+from typing import Any
 
 import pandas as pd
 
@@ -47,7 +48,9 @@ def ingest_rows(summary: IngestSummary, *, lists: bool) -> pd.DataFrame:
         "top_100_left": changes.left,
         "notes": [" ".join([text, *commands]) for text, commands in _notes(changes)],
     }
-    cells = {name: [it if lists else "; ".join(it)] * len(summary) for name, it in whole.items()}
+    cells: dict[str, Any] = {
+        name: [it if lists else "; ".join(it)] * len(summary) for name, it in whole.items()
+    }
     return pd.DataFrame(summary).assign(**cells, dry_run=changes.dry_run)
 
 
@@ -139,7 +142,8 @@ def _notes(changes: Changes) -> Iterator[Note]:
         )
     if changes.withdrawn:
         yield (
-            "Some of this is withdrawn, and so is not used. To restore it:",
+            "Some of this is withdrawn, and so is not used. To restore it, run this, or give the "
+            "folder if you withdrew a snapshot:",
             [f"movierev withdraw --undo {shlex.quote(name)}" for name in changes.withdrawn],
         )
     for title, year, mine, other in changes.lookalikes[:_NAMED]:

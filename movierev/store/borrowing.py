@@ -1,7 +1,7 @@
 """What came only with a snapshot, so that it yields to the user's own and can be withdrawn.
 
 Of two decisions on one subject the later always holds. Where another should, that one is appended
-again, so a snapshot of this warehouse gives the same films without knowing whose decision was whose.
+again, so a snapshot of this warehouse gives the same films without knowing who decided what.
 """
 
 import hashlib
@@ -27,7 +27,7 @@ CREATE OR REPLACE TEMP MACRO subject_of(d) AS
     (d.kind, d.collection, d.raw_sha256, title_key(d.title), d.year, d.variable,
     CASE d.kind WHEN 'correct' THEN d.imdb_id END)::VARCHAR;
 CREATE OR REPLACE TEMP MACRO effect_of(d) AS
-    CASE WHEN NOT d.undone THEN (d.imdb_id, d.value)::VARCHAR END;
+    CASE WHEN NOT d.undone THEN (d.imdb_id, d.value, d.label)::VARCHAR END;
 """
 
 _LEND = """
@@ -96,10 +96,15 @@ FROM admitted;
 
 CREATE OR REPLACE TEMP TABLE repeated AS
 WITH due AS (FROM verdicts WHERE holds),
-present AS (SELECT d AS decision, subject_of(d) AS subject FROM current_decisions AS d WHERE kind <> 'purge'),
-last AS (SELECT subject_of(d) AS subject, max(decided_at) AS last_at FROM decisions AS d GROUP BY ALL)
+present AS (
+    SELECT d AS decision, subject_of(d) AS subject FROM current_decisions AS d WHERE kind <> 'purge'
+),
+last AS (
+    SELECT subject_of(d) AS subject, max(decided_at) AS last_at FROM decisions AS d GROUP BY ALL
+)
 SELECT * EXCLUDE (last_at, is_ended) REPLACE (
-    coalesce(last_at + INTERVAL 1 MICROSECOND, decided_at) AS decided_at, undone OR is_ended AS undone
+    coalesce(last_at + INTERVAL 1 MICROSECOND, decided_at) AS decided_at,
+    undone OR is_ended AS undone
 )
 FROM (
     SELECT unnest(coalesce(wanted, found)), wanted IS NULL AS is_ended, last_at
@@ -201,5 +206,6 @@ def _command(decision: dict[str, Any]) -> str:
     if decision["undone"]:
         words.append("--undo")
     elif decision["kind"] == "correct":
-        words.append("unknown" if decision["value"] is None else f"{decision['value']:.12g}")
+        number = None if decision["value"] is None else f"{decision['value']:.12g}"
+        words.append(number or decision["label"] or "unknown")
     return shlex.join(["movierev", *words])

@@ -11,8 +11,7 @@ from duckdb import DuckDBPyConnection
 _VIEW = "movierev.report.ingest_summary"
 
 _VALUES = """
-SELECT imdb_id, variable, collection, source, observed_at,
-    coalesce(value::VARCHAR, if(source = 'correction', NULL, text)) AS shown
+SELECT imdb_id, variable, collection, coalesce(value::VARCHAR, label) AS shown
 FROM chosen WHERE shown IS NOT NULL
 """
 
@@ -29,10 +28,10 @@ CREATE TEMP TABLE successors AS
 SELECT gone.imdb_id, first(heir ORDER BY shared DESC, heir) AS heir
 FROM (
     SELECT old.imdb_id, new.imdb_id AS heir,
-        count(*) + (title_key(any_value(was.title)) = title_key(any_value(films.title)) IS TRUE)::INTEGER AS shared
+        (count(*), bool_or(title_key(was.title) = title_key(films.title))) AS shared
     FROM (FROM values_before ANTI JOIN films USING (imdb_id)) AS old
     JOIN observations AS new
-        ON (new.collection, new.variable, coalesce(new.value::VARCHAR, new.text))
+        ON (new.collection, new.variable, coalesce(new.value::VARCHAR, new.label))
             = (old.collection, old.variable, old.shown)
     JOIN films_before AS was ON was.imdb_id = old.imdb_id
     JOIN films ON films.imdb_id = new.imdb_id
@@ -104,7 +103,9 @@ WHERE year IN (SELECT year FROM top_before) ORDER BY place, year DESC
 """
 
 _LISTS = {
-    "values": "SELECT change, variable, count(*) FROM value_changes GROUP BY ALL ORDER BY 3 DESC, 2",
+    "values": """
+        SELECT change, variable, count(*) FROM value_changes GROUP BY ALL ORDER BY 3 DESC, 2
+    """,
     # Reasons that quote a cell or a line differ only in that.
     "reasons": """
         SELECT min(problem), count(*) FROM aside
@@ -119,7 +120,8 @@ _LISTS = {
         LIMIT 1
     """,
     "reranked": f"""
-        SELECT DISTINCT year, new.ranked_by FROM top_before AS old JOIN {_TOP_NOW} AS new USING (year)
+        SELECT DISTINCT year, new.ranked_by
+        FROM top_before AS old JOIN {_TOP_NOW} AS new USING (year)
         WHERE old.ranked_by <> new.ranked_by ORDER BY year
     """,
     "overlaps": """
@@ -131,7 +133,7 @@ _LISTS = {
             FROM chosen AS won JOIN observations AS lost USING (imdb_id, variable, source)
             WHERE source = 'table' AND won.observed_at IS NULL AND lost.observed_at IS NULL
                 AND speaker <> silent AND coalesce(lost.currency, 'USD') = 'USD'
-                AND coalesce(won.value <> lost.value, won.text <> lost.text)
+                AND coalesce(won.value <> lost.value, won.label <> lost.label)
             GROUP BY ALL
         )
         SELECT speaker, one.location, silent, other.location, n
@@ -146,13 +148,14 @@ _LISTS = {
         GROUP BY variable HAVING count(DISTINCT collection) > 1 ORDER BY variable
     """,
     "withdrawn": """
-        SELECT DISTINCT collection FROM offered ANTI JOIN current_files USING (collection, raw_sha256)
-        ORDER BY ALL
+        SELECT DISTINCT collection FROM offered
+        ANTI JOIN current_files USING (collection, raw_sha256) ORDER BY ALL
     """,
     "lookalikes": """
         SELECT mine.title, mine.year, mine.imdb_id, min(other.imdb_id)
         FROM films AS mine JOIN films_before AS other USING (title, year)
-        WHERE mine.imdb_id <> other.imdb_id AND is_imdb_id(mine.imdb_id) AND is_imdb_id(other.imdb_id)
+        WHERE mine.imdb_id <> other.imdb_id
+            AND is_imdb_id(mine.imdb_id) AND is_imdb_id(other.imdb_id)
             AND mine.imdb_id IN (
                 SELECT imdb_id FROM films_met WHERE NOT was_known AND collection LIKE 'table-%'
             )

@@ -154,8 +154,8 @@ def _withdraw_snapshot(
         states = withdrawn_states(connection, snapshot)
     if not states:
         raise MovierevError(
-            f"Nothing is noted as having come with {folder}: it was never ingested, brought nothing "
-            "new, or was ingested by movierev 0.1.0. Its collections can be withdrawn by name: "
+            f"Nothing is noted as having come with {folder}: it was never ingested, brought "
+            "nothing new, or was ingested by movierev 0.1.0. Withdraw its collections by name: "
             f"{', '.join(snapshot.origins['collection'].unique())}."
         )
     if states != {undo}:

@@ -19,14 +19,29 @@ from movierev.store.stored_rows import StoredRows
 from movierev.store.typed_frames import append, select_frame
 from movierev.store.warehouse import Warehouse, scratch_warehouse
 
+# A film's run is taken to be over by the middle of the year after its release.
+_NEEDS_DATE = """
+CREATE TEMP TABLE years AS
+SELECT imdb_id, max(year) AS film_year FROM records WHERE imdb_id IS NOT NULL GROUP BY imdb_id;
+CREATE TEMP MACRO needs_date(name, film, given_year, moment, fixed) AS
+    NOT list_contains(fixed, name) AND NOT (
+        name IN ('gross_domestic', 'gross_worldwide')
+        AND coalesce(given_year, (SELECT film_year FROM years WHERE years.imdb_id = film))
+            < year(moment + INTERVAL 1 DAY - INTERVAL 6 MONTH)
+    ) IS TRUE
+"""
 # Later records still say which film is which, and a mistaken import stays withdrawn.
 _FORGET_LATER = """
 UPDATE records SET variable = 'title', value = NULL FROM arrivals
 WHERE (arrivals.collection, arrivals.raw_sha256) = (records.collection, records.raw_sha256)
     AND NOT list_contains($facts, variable) AND coalesce(observed_at, ingested_at) > $time
     AND NOT list_contains($made_earlier, source)
+    AND needs_date(variable, records.imdb_id, year, $time::TIMESTAMP, $fixed)
 """
-_FORGET_LATER_CORRECTIONS = "DELETE FROM decisions WHERE kind = 'correct' AND decided_at > ?"
+_FORGET_LATER_CORRECTIONS = """
+DELETE FROM decisions WHERE kind = 'correct' AND decided_at > $time
+    AND needs_date(variable, decisions.imdb_id, year, $time::TIMESTAMP, $fixed)
+"""
 
 
 class FilmData:
@@ -120,7 +135,7 @@ def film_data(
 ) -> Iterator[FilmData]:
     """The warehouse's films, as they would be with `also` ingested, or were known `as_of` a time.
 
-    Nothing is written.
+    Only what drifts is dated: not a budget, nor the gross of a finished run. Nothing is written.
     """
     if also is None and as_of is None:
         with warehouse.reading() as connection:
@@ -135,9 +150,9 @@ def film_data(
             also.insert(scratch)
         if as_of is not None:
             earlier = [s.name for s in SOURCES.values() if s.made_by and s.made_by <= as_of.date()]
-            scratch.execute(
-                _FORGET_LATER, {"time": as_of, "facts": list(FACTS), "made_earlier": earlier}
-            )
-            scratch.execute(_FORGET_LATER_CORRECTIONS, [as_of])
+            dating = {"time": as_of, "fixed": [v.name for v in variables().values() if v.fixed]}
+            scratch.execute(_NEEDS_DATE)
+            scratch.execute(_FORGET_LATER, dating | {"facts": list(FACTS), "made_earlier": earlier})
+            scratch.execute(_FORGET_LATER_CORRECTIONS, dating)
         derive(scratch)
         yield FilmData(scratch)

@@ -28,19 +28,22 @@ def test_a_flexibility_run_is_repeated(cli):
     assert "The numbers are those of run 1." in cli("repeat", 1).stderr
 
 
-def test_as_of_uses_only_what_had_been_observed(small, say, rows):
+def test_as_of_dates_only_what_drifts(small, say, rows):
     then = [
-        (*film, variable, value)
+        (*film, "imdb_score", 1 + rank / 10)
         for *film, rank in rows("SELECT imdb_id, title, year, rank FROM movies")
-        for variable, value in (("gross_domestic", 1e6 * rank), ("imdb_score", 1 + rank / 10))
     ]
     say("wayback", then, observed_at=datetime(2011, 7, 31, 12))
     movierev.correct("Gladiator", "imdb_score", 9.9)
     films = movierev.evaluate(as_of="2011-07", **QUICK).selection.films
-    assert list(films.columns[4:]) == ["gross_domestic", "imdb_score"]
-    assert films[["gross_domestic", "imdb_score"]].max().tolist() == [30e6, 4]
+    assert list(films.columns[4:]) == ["gross_domestic", "budget", "imdb_score"]
+    [(gross, budget)] = rows("SELECT max(gross_domestic_usd), max(budget_usd) FROM movies")
+    assert films.iloc[:, 4:].max().tolist() == [gross, budget, 4]
     with pytest.raises(MovierevError, match="observed by 2011-07-30"):
-        movierev.evaluate(as_of="2011-07-30", **QUICK)
+        movierev.evaluate(as_of="2011-07-30", cues="budget,imdb_score", **QUICK)
+    # The films of 2002 may still have been in cinemas.
+    assert set(movierev.pairs(as_of="2003-05", cues="budget")["year"]) == {2000, 2001}
+    assert set(movierev.pairs(as_of="2003-06", cues="budget")["year"]) == {2000, 2001, 2002}
     assert movierev.pairs(as_of="2099").equals(movierev.pairs())
 
 

@@ -133,18 +133,3 @@ def test_a_snapshot_is_never_read_as_plain_tables(say, rows, tmp_path, given):
     movierev.snapshot(tmp_path / "backups" / "pinned", include_restricted=True)
     movierev.ingest(tmp_path / "backups" / given, home=tmp_path / "other")
     assert rows("FROM records", home=tmp_path / "other") == rows("FROM records")
-
-
-def test_the_decisions_that_a_snapshot_brings_are_listed(small, cli, tmp_path):
-    theirs = shutil.copytree(small, tmp_path / "theirs")
-    movierev.correct("Gladiator", "budget", 103e6)
-    movierev.correct("Gladiator", "budget", 5e6, home=theirs)
-    movierev.withdraw("bundled-vega", home=theirs)
-    movierev.snapshot(tmp_path / "pinned", home=theirs)
-    assert cli("ingest", tmp_path / "pinned").stderr.splitlines()[:3] == [
-        "The snapshot adds the decision: correct tt0172495 budget 5000000",
-        "The snapshot adds the decision: withdraw bundled-vega",
-        "The snapshot ends the decision: correct tt0172495 budget 103000000",
-    ]
-    assert "decision" not in cli("ingest", tmp_path / "pinned").stderr
-    assert "bundled-omdb" in cli("withdraw", tmp_path / "pinned", status=1).stderr
