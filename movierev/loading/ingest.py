@@ -4,6 +4,8 @@ import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+import pandas as pd
+
 from movierev.errors import IncompleteIngestError, MovierevError, require_between, unknown_name
 from movierev.loading.files import read_paths
 from movierev.loading.gathering import Gathered, IngestRequest

@@ -165,8 +165,8 @@ def select_films(data: FilmData, settings: ItsSettings) -> Selection[ItsSettings
         notes.append("These are your own films alone. `movierev ingest` adds the bundled ones.")
     if settings.cutoff:
         notes.append(
-            f"Only values observed by {settings.cutoff.date()} are used. Your undated ones count "
-            "from the day they were ingested."
+            f"Only scores, counts and grosses of unfinished runs that were observed by "
+            f"{settings.cutoff.date()} are used. Your undated ones count from their ingestion."
         )
 
     used = [settings.train_year, *test_years]
@@ -278,7 +278,10 @@ def _enough_pairs(
         available = count_pairs(films.dropna(subset=cues)[criterion].to_numpy())
         if available < wanted and (training or settings.test_years):
             option = "--train-pairs" if training else "--test-pairs"
-            raise TooFewFilmsError(_shortage(films, cues, year, available, wanted, option), year)
+            shortage = _shortage(films, cues, year, available, wanted, option)
+            if settings.cutoff:
+                shortage += f" Scores and counts must be observed by {settings.cutoff.date()}."
+            raise TooFewFilmsError(shortage, year)
         if available >= wanted and not training:
             test_years.append(year)
     if not test_years:
