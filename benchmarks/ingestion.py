@@ -1,5 +1,6 @@
 """How ingestion grows with its input, on generated files."""
 
+import shutil
 import timeit
 from functools import partial
 from pathlib import Path
@@ -55,6 +56,21 @@ COPY (
 ) TO '{folder}/films.csv'
 """
 
+# As a box office list has it: no ids, and three rows in five are bundled films.
+_BOX_OFFICE_LIST = """
+COPY (
+    (
+        SELECT title, year, budget_usd AS budget, gross_domestic_usd AS domestic_gross
+        FROM '{movies}' WHERE gross_domestic_usd IS NOT NULL ORDER BY hash(imdb_id) LIMIT 3000
+    )
+    UNION ALL
+    SELECT
+        md5(i::VARCHAR)[:6] || ' ' || md5(i::VARCHAR)[7:12], 1990 + hash(i) % 35,
+        1000000 + hash(i, 1) % 100000000, 1000000 + hash(i, 2) % 100000000
+    FROM range(2000) t(i)
+) TO '{folder}/list.csv'
+"""
+
 
 def duckdb(sql: str, **fields: object) -> tuple[str, ...]:
     return python(f'import duckdb; duckdb.execute("""{sql.format(**fields)}""").fetchall()')
@@ -90,6 +106,19 @@ def tables(folder: Path) -> None:
             timing = timed(*MOVIEREV, *command, "--home", files)
             growth = timing.seconds / usual.setdefault(name, timing.seconds)
             show(f"{name}, table of {rows:,} films", timing, f"{growth:.1f} x the first")
+
+
+def onto_bundled(folder: Path) -> None:
+    movies = Path(__file__).parents[1] / "raw" / "snapshots" / "films" / "movies.csv"
+    timed(*duckdb(_BOX_OFFICE_LIST, movies=movies, folder=folder))
+    timed(*MOVIEREV, "ingest", "--home", folder / "bundled")
+    for name, flags in {"ingest": (), "ingest --dry-run": ("--dry-run",)}.items():
+        homes = [shutil.copytree(folder / "bundled", folder / f"{name} {n}") for n in range(3)]
+        timings = [
+            timed(*MOVIEREV, "ingest", folder / "list.csv", *flags, "--home", home)
+            for home in homes
+        ]
+        show(f"{name}, 5,000 rows onto the bundled films", min(timings, key=lambda t: t.seconds))
 
 
 def pages(folder: Path) -> None:

@@ -17,6 +17,7 @@ PARTS = {
     "pages": "ingestion:pages",
     "imdb": "ingestion:imdb_files",
     "tables": "ingestion:tables",
+    "onto-bundled": "ingestion:onto_bundled",
     "own-data": "own_data:growth",
     "models": "models:against_scikit_learn",
 }

@@ -84,7 +84,7 @@ def evaluate(
             only that covers the years.
         cues: The variables to predict from; by default the paper's four, or their stand-ins.
         log: Compare log(1 + cue) rather than the cue.
-        as_of: Use only values observed by the end of this year, month or day.
+        as_of: Use only scores and counts observed by the end of this year, month or day.
         draws: Further draws of the pairs, for the spread.
         resamples: Bootstrap resamples of the films. Without them, intervals are for these films.
         ranks: "measured" for flexibility from the recovery simulation, "paper" for Table 1's.
