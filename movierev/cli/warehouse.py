@@ -149,7 +149,11 @@ def correct(
 
 def match(
     title: Annotated[str, typer.Argument(help="The title of rows that have no id.")],
-    imdb_id: Annotated[str, typer.Argument(help="The film that they are about.")],
+    imdb_id: Annotated[
+        str | None,
+        typer.Argument(help="Their film's id or provisional key."),
+    ] = None,
+    own: Annotated[bool, option("They are a film of their own.", None, "--own")] = False,
     year: Annotated[
         int | None, option("The rows' year, if several have the title.", "YEAR")
     ] = None,
@@ -160,7 +164,8 @@ def match(
 ) -> None:
     """Say which film a row without an id is about."""
     print_frame(
-        movierev.match(title, imdb_id, year=year, reason=reason, undo=undo, home=home), output
+        movierev.match(title, imdb_id, year=year, own=own, reason=reason, undo=undo, home=home),
+        output,
     )
 
 

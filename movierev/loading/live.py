@@ -14,7 +14,7 @@ from movierev.sources.catalog import LIVE_SOURCES
 from movierev.sources.live.archive import Pass, archived_folders
 from movierev.sources.live.client import Client
 from movierev.sources.live.job import Job
-from movierev.sources.records import Film
+from movierev.sources.records import Film, is_imdb_id
 from movierev.store.film_data import FilmData, film_data
 from movierev.store.validation import validate
 from movierev.store.warehouse import Warehouse
@@ -120,5 +120,7 @@ class _KnownFilms:
 
     @staticmethod
     def _named(films: pd.DataFrame) -> list[Film]:
+        """No service knows a provisional film's key, so none is asked about one."""
+        films = films[films["imdb_id"].map(is_imdb_id).astype(bool)]
         rows = films.sort_values(["year", "imdb_id"])[["imdb_id", "title", "year"]]
         return [Film(*row) for row in rows.astype(object).where(rows.notna(), None).to_numpy()]

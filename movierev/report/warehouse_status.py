@@ -1,5 +1,6 @@
 """What `status` prints."""
 
+import shlex
 from collections.abc import Sequence
 from datetime import datetime
 from itertools import groupby
@@ -71,14 +72,7 @@ def _overview(sections: dict[str, Rows]) -> list[str]:
                 for row in found["conflicts"]
             ],
         ),
-        _section(
-            f"{len(found['waiting']):,} rows wait for their film: settle one with `movierev match`",
-            ["title", "year", "why"],
-            [
-                [_cut(row["title"], 32), row["year"], _cut(row["reason"], 40)]
-                for row in found["waiting"]
-            ],
-        ),
+        _waiting(found["waiting"], found["candidates"]),
         _section(
             f"{sum(row['records'] for row in found['set_aside']):,} records are set aside",
             ["collection", "records", "why"],
@@ -98,6 +92,37 @@ def _overview(sections: dict[str, Rows]) -> list[str]:
             for row in found["purges"]
         ),
     ]
+
+
+def _waiting(waiting: list[dict[str, Any]], candidates: list[dict[str, Any]]) -> str:
+    """The largest grosses among the rows that have a candidate, and then among the others."""
+    if not waiting:
+        return ""
+    lines = [f"{len(waiting):,} rows wait for their film: settle one with `movierev match`"]
+    rows = {(row["title"], row["year"]): row for row in reversed(waiting)}
+    in_order = dict.fromkeys(
+        (row["title"], row["year"]) for row in sorted(waiting, key=lambda r: not r["candidates"])
+    )
+    for title, year in list(in_order)[:_SHOWN]:
+        row = rows[title, year]
+        gross = f", {_short(row['gross'])}" if row["gross"] else ""
+        why = "" if row["candidates"] and year else f": {row['reason']}"
+        lines.append(f"{title or 'A row'} ({year or 'no year'}){gross}{why}")
+        its = {c["imdb_id"]: c for c in candidates if (c["title"], c["year"]) == (title, year)}
+        for film in list(its.values())[:3]:
+            us_gross = f", {_short(us)} in the US" if (us := film["gross_domestic_usd"]) else ""
+            lines.append(f"  if it is {film['film_title']} ({film['film_year']}){us_gross}:")
+            lines.append(f"    {_match_command(title, year, film['imdb_id'])}")
+        if title and year:
+            lines += ["  if it is a film of its own:", f"    {_match_command(title, year, None)}"]
+    return "\n".join(map(printable, lines)) + ("\n..." if len(in_order) > _SHOWN else "")
+
+
+def _match_command(title: str, year: int | None, film_id: str | None) -> str:
+    options = [*(["--year", str(year)] if year else []), *([] if film_id else ["--own"])]
+    named = [title, *filter(None, [film_id])]
+    words = [*options, "--", *named] if title.startswith("-") else [*named, *options]
+    return shlex.join(["movierev", "match", *words])
 
 
 def _coverage(years: list[dict[str, Any]]) -> str:

@@ -1,5 +1,6 @@
 """What parsers hand to the store."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -19,6 +20,19 @@ FACEBOOK_PAGE = "facebook_page"
 
 FACTS = (TITLE, OTHER_TITLE, MERGED_INTO, FACEBOOK_PAGE)
 """Variables whose content is text. They serve identity and collection, and never reach `movies`."""
+
+
+IMDB_ID = re.compile(r"tt(?:\d{7}|[1-9]\d{7,8})")
+PROVISIONAL_KEY = re.compile(r"new-\d{4}-\S+")
+"""What stands for the id of a film that no source has given one."""
+
+
+def is_imdb_id(text: str | None) -> bool:
+    return text is not None and IMDB_ID.fullmatch(text) is not None
+
+
+def provisional_key(title_key: str, year: int) -> str:
+    return f"new-{year}-{title_key}"
 
 
 class Film(NamedTuple):

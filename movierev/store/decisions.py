@@ -9,15 +9,17 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from duckdb import DuckDBPyConnection
 
 from movierev.errors import MovierevError, unknown_name
 from movierev.schema import Variable, variable_named
 from movierev.sources.money.amounts import parse_amount
-from movierev.sources.records import Film
+from movierev.sources.records import PROVISIONAL_KEY, Film, is_imdb_id, provisional_key
 from movierev.sources.text_values import is_worded, text_record
 from movierev.store.borrowing import set_withdrawn, settle, withdrawn_states
 from movierev.store.derive import derive, describe
-from movierev.store.film_lookup import find_film
+from movierev.store.film_lookup import find_film, id_in
+from movierev.store.identity.titles import read_title
 from movierev.store.insertion import store
 from movierev.store.known_variables import variables_in
 from movierev.store.snapshots.data_package import DESCRIPTOR
@@ -47,57 +49,103 @@ def correct(
     with warehouse.reading() as connection:
         measured = variable_named(variable, among=variables_in(connection))
         found = Film(*find_film(connection, film))
-    subject = {"imdb_id": found.imdb_id, "variable": measured.name}
+        corrected = _corrected_id(connection, found.imdb_id, measured.name)
+    subject = {"imdb_id": corrected, "variable": measured.name}
     return _decide(warehouse, "correct", subject, undo, reason, **_content(found, measured, value))
+
+
+def _corrected_id(connection: DuckDBPyConnection, film_id: str | None, variable: str) -> str | None:
+    """The film's id or, if a correction in force was made before it merged, the id of then."""
+    earlier = connection.execute(
+        "SELECT alias FROM current_decisions AS made JOIN film_aliases ON alias = made.imdb_id "
+        "WHERE kind = 'correct' AND variable = ? AND film_aliases.imdb_id = ? ORDER BY decided_at",
+        [variable, film_id],
+    ).fetchall()
+    return earlier[-1][0] if earlier else film_id
 
 
 def match(
     title: str,
-    imdb_id: str,
+    imdb_id: str | None = None,
     *,
     year: int | None = None,
+    own: bool = False,
     reason: str | None = None,
     undo: bool = False,
     home: Home = None,
 ) -> pd.DataFrame:
     """Say which film the rows with this title and no id are about. Returns the decision recorded.
 
+    `imdb_id` may be a provisional film's key. With `own` instead, they are a film of their own.
     `year` is the rows' own, and is needed only where rows of several years have the title.
     """
-    warehouse, found = Warehouse(home), re.search(r"\btt(\d{7}|[1-9]\d{7,8})\b", imdb_id.lower())
-    if not found:
-        raise MovierevError(f"{imdb_id!r} is not an IMDb id. One looks like tt0499549.")
+    if own == (imdb_id is not None):
+        raise MovierevError("Give either the film's id, or --own for a film of its own.")
+    warehouse = Warehouse(home)
     with warehouse.reading() as connection:
-        rows = connection.execute(
-            "SELECT year, min(title) FROM current_records "
-            "WHERE is_imdb_id(imdb_id) IS NOT TRUE AND title_key(title) = title_key(?) "
-            "GROUP BY year ORDER BY year",
-            [title],
-        ).fetchall()
-        known = connection.execute(
-            "SELECT title, year FROM films WHERE imdb_id = ?", [found[0]]
-        ).fetchall()
-    titles = {its_year: given for its_year, given in rows if year in (None, its_year)}
+        given, its_year = _rows_titled(connection, title, year, among_matches=undo)
+        if imdb_id is not None:
+            film_id = _film_to_match(connection, imdb_id, undo)
+        elif its_year is None:
+            raise MovierevError(f"{given!r} has no year, which a film without an id needs.")
+        else:
+            film_id = provisional_key(read_title(given).key, its_year)
+    subject = {"title": given, "year": its_year, "imdb_id": film_id}
+    return _decide(warehouse, "match", subject, undo, reason)
+
+
+def _rows_titled(
+    connection: DuckDBPyConnection, title: str, year: int | None, *, among_matches: bool
+) -> tuple[str, int | None]:
+    """The title and year, as they are stored, of the rows that a user means."""
+    rows = connection.execute(
+        "SELECT DISTINCT title, year FROM identities "
+        "WHERE is_imdb_id(given_id) IS NOT TRUE AND title IS NOT NULL ORDER BY year, title DESC"
+    ).fetchall()
+    if among_matches:
+        query = "SELECT title, year FROM current_decisions WHERE kind = 'match' ORDER BY decided_at"
+        rows += connection.execute(query).fetchall()
+    key = read_title(title).key
+    titles = {
+        its_year: given
+        for given, its_year in rows
+        if year in (None, its_year) and read_title(given).key == key
+    }
     if not titles:
         raise MovierevError(
             f"No row without an id is titled {title!r}{f' in {year}' if year else ''}. "
             "`movierev status` lists the rows that wait."
         )
     if year is None and None in titles:
-        titles = {None: titles[None]}
+        return titles[None], None
     if len(titles) > 1:
         raise MovierevError(
             f"Rows of {' and '.join(map(str, titles))} have that title. Add --year."
         )
     [(its_year, given)] = titles.items()
-    if known:
-        log.info("%s is %s (%s).", found[0], *known[0])
-    else:
-        log.warning(
-            "No film is known as %s, so this makes a new one. --undo takes it back.", found[0]
+    return given, its_year
+
+
+def _film_to_match(connection: DuckDBPyConnection, wanted: str, undo: bool) -> str:
+    film_id = id_in(wanted)
+    if film_id is None or not (is_imdb_id(film_id) or PROVISIONAL_KEY.fullmatch(film_id)):
+        raise MovierevError(
+            f"{wanted!r} is not an IMDb id. One looks like tt0499549, and a provisional film's "
+            "key like new-2015-tinharbour."
         )
-    subject = {"title": given, "year": its_year, "imdb_id": found[0]}
-    return _decide(warehouse, "match", subject, undo, reason)
+    if undo:
+        return film_id
+    try:
+        film = find_film(connection, film_id)
+    except MovierevError:
+        if not is_imdb_id(film_id):
+            raise
+        log.warning(
+            "No film is known as %s, so this makes a new one. --undo takes it back.", film_id
+        )
+        return film_id
+    log.info("%s is %s (%s).", *film)
+    return film.imdb_id or film_id
 
 
 def withdraw(

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
@@ -12,20 +13,45 @@ from movierev.store.known_variables import variables_in
 
 _SQL_TYPES = {"integer": "BIGINT", "number": "DOUBLE", "date": "DATE", "string": "VARCHAR"}
 
+_IDENTIFY = "-- $identify"
+_IDENTITY_INPUTS = """
+SELECT concat_ws(
+    ' ',
+    (SELECT sum(hash(current_records)) FROM current_records),
+    (SELECT sum(hash(current_decisions)) FROM current_decisions WHERE kind = 'match')
+)
+"""
+
 
 def derive(connection: DuckDBPyConnection) -> None:
     """Rebuild film identity, `observations` and `movies` from the records and decisions."""
+    identified = ""
     for script in _scripts():
+        if _IDENTIFY in script:
+            identified = _identify(connection)
         if "$variable_columns" in script:
             columns = ", ".join(map(_column_from_chosen, variables_in(connection).values()))
             script = script.replace("$variable_columns", columns)
         connection.execute(script)
-    connection.execute(_table_of("derivation", [{"checksum": _checksum()}]))
+    derivation = {"checksum": _checksum(), "identified": identified}
+    connection.execute(_table_of("derivation", [derivation]))
+
+
+def _identify(connection: DuckDBPyConnection) -> str:
+    """Match rows to films, unless nothing that decides it has changed. Returns a hash of that."""
+    [(hashed,)] = connection.execute(_IDENTITY_INPUTS).fetchall()
+    inputs = f"{_checksum()[:16]} {hashed}"
+    if not any(inputs in row for row in connection.execute("FROM derivation").fetchall()):
+        # It needs pandas, which readers do without.
+        from movierev.store.identity.tables import identify
+
+        identify(connection)
+    return inputs
 
 
 def is_derived_by_this_code(connection: DuckDBPyConnection) -> bool:
     """False once the variables, the order of sources, the SQL or the schemas have changed."""
-    return connection.execute("FROM derivation").fetchall() == [(_checksum(),)]
+    return connection.execute("SELECT checksum FROM derivation").fetchall() == [(_checksum(),)]
 
 
 def describe(connection: DuckDBPyConnection) -> None:
@@ -80,8 +106,10 @@ def _column_from_chosen(variable: Variable) -> str:
 
 
 def _checksum() -> str:
-    schemas = [path.read_text(encoding="utf-8") for path in sorted(SCHEMAS.glob("*.toml"))]
-    return hashlib.sha256("\0".join([*_scripts(), *schemas]).encode()).hexdigest()
+    matching = Path(__file__).with_name("identity").glob("*.py")
+    paths = [*sorted(SCHEMAS.glob("*.toml")), *sorted(matching)]
+    rules = [path.read_text(encoding="utf-8") for path in paths]
+    return hashlib.sha256("\0".join([*_scripts(), *rules]).encode()).hexdigest()
 
 
 def _table_of(table: str, rows: Sequence[Mapping[str, object]]) -> str:

@@ -5,13 +5,24 @@ import re
 from duckdb import DuckDBPyConnection
 
 from movierev.errors import MovierevError
-from movierev.sources.records import Film
+from movierev.sources.records import PROVISIONAL_KEY, Film
+
+_BY_ID = """
+FROM films WHERE imdb_id = $id OR imdb_id IN (SELECT imdb_id FROM film_aliases WHERE alias = $id)
+"""
+
+
+def id_in(text: str) -> str | None:
+    """The provisional key that a text is, or the IMDb id that it holds."""
+    text = text.strip().lower()
+    found = PROVISIONAL_KEY.fullmatch(text) or re.search(r"\btt\d{7,}", text)
+    return found[0] if found else None
 
 
 def find_film(connection: DuckDBPyConnection, wanted: str) -> Film:
-    """By IMDb id or address, by title, or by "Title (year)"."""
-    if found := re.search(r"\btt\d{7,}", wanted.lower()):
-        films = connection.execute("FROM films WHERE imdb_id = ?", [found[0]]).fetchall()
+    """By IMDb id or address, by provisional key, by title, or by "Title (year)"."""
+    if film_id := id_in(wanted):
+        films = connection.execute(_BY_ID, {"id": film_id}).fetchall()
     else:
         dated = re.search(r"\((\d{4})\)\s*$", wanted)
         films = connection.execute(

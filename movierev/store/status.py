@@ -46,6 +46,15 @@ _OVERVIEW = {
     """,
     "conflicts": "FROM conflicts",
     "waiting": "FROM waiting",
+    "candidates": """
+        SELECT offered.*, films.title AS film_title, films.year AS film_year, gross_domestic_usd
+        FROM (
+            SELECT title, year, gross, unnest(candidates) AS imdb_id,
+                generate_subscripts(candidates, 1) AS place
+            FROM waiting
+        ) AS offered JOIN movies AS films USING (imdb_id)
+        ORDER BY gross DESC, offered.title, offered.year, place
+    """,
     "set_aside": """
         SELECT collection, problem, count(*) AS records FROM set_aside
         GROUP BY ALL ORDER BY records DESC, collection, problem
@@ -104,6 +113,12 @@ WHERE if(
 ORDER BY ALL
 """
 
+_DECISIONS = """
+FROM decisions
+WHERE imdb_id = $id OR imdb_id IN (SELECT alias FROM film_aliases WHERE imdb_id = $id)
+ORDER BY 1
+"""
+
 
 class Rows(NamedTuple):
     columns: list[str]
@@ -117,8 +132,8 @@ def status(film: str | None = None, *, home: Home = None) -> "dict[str, pd.DataF
     """Tables that describe the warehouse or, given a title or an IMDb id, one film.
 
     For the warehouse: `coverage`, `gaps`, `collections`, `counts_from`, `conflicts`, `waiting`,
-    `set_aside`, `decisions` and `purges`. For a film: `observations`, `film`, `not_used` and
-    `decisions`.
+    `candidates`, `set_aside`, `decisions` and `purges`. For a film: `observations`, `film`,
+    `not_used` and `decisions`.
     """
     import pandas as pd
 
@@ -178,7 +193,7 @@ def _film(connection: DuckDBPyConnection, wanted: str) -> dict[str, Rows]:
         "observations": _rows(connection, _OBSERVATIONS, id=imdb_id),
         "film": _rows(connection, "FROM movies WHERE imdb_id = $id", id=imdb_id),
         "not_used": _rows(connection, _NOT_USED, id=imdb_id, title=title, year=year),
-        "decisions": _rows(connection, "FROM decisions WHERE imdb_id = $id ORDER BY 1", id=imdb_id),
+        "decisions": _rows(connection, _DECISIONS, id=imdb_id),
     }
 
 

@@ -11,6 +11,7 @@ from movierev.schema import TableDefinition, tables
 DTYPES = {
     "string": "str",
     "json": "str",
+    "list": "object",
     "integer": "Int64",
     "number": "float64",
     "boolean": "boolean",

@@ -11,8 +11,10 @@ from movierev.errors import MovierevError
 from movierev.schema import Variable, own_variable, tables, variables
 from movierev.sources.records import FACTS
 from movierev.store.frame_schemas import stored_table_schema, values_schema
+from movierev.store.identity.titles import mend
 from movierev.store.stored_rows import STORED_TABLES, StoredRows
 
+_HIGH_CONTROL = re.compile(r"[\x80-\xa0]")
 _SPACE_OR_CONTROL = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff]+")
 
 
@@ -61,6 +63,13 @@ def value_problems(
 
 def _well_formed(frame: pd.DataFrame, table: str) -> pd.DataFrame:
     frame = frame.reset_index(drop=True)
+    if "title" in frame:
+        # Text that was encoded twice cannot be mended once its control characters are gone.
+        garbled = [
+            title for title in frame["title"].dropna().unique() if _HIGH_CONTROL.search(title)
+        ]
+        is_garbled = frame["title"].isin(garbled)
+        frame.loc[is_garbled, "title"] = frame.loc[is_garbled, "title"].map(mend).astype("str")
     for column in tables()[table].columns:
         if column.type == "string":
             frame[column.name] = _tidy(frame[column.name])

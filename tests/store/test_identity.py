@@ -22,11 +22,10 @@ def test_spellings_of_a_title_match(say, rows, known, typed):
     assert rows("SELECT title, year FROM movies") == [(known, 2004)]
 
 
-def test_a_row_waits_for_its_film_and_is_not_given_to_a_remake(say, rows):
+def test_a_row_is_provisional_until_its_id_arrives_and_is_not_given_to_a_remake(say, rows):
     say("omdb", [("tt9000002", "Tin Harbour", 2012)])
-    summary = say("vega", [(None, "Tin Harbour", 1990, "gross_domestic", 5e6, "USD")])
-    assert summary["waiting"].item() == 1
-    assert rows(GROSS) == []
+    say("vega", [(None, "Tin Harbour", 1990, "gross_domestic", 5e6, "USD")])
+    assert rows(GROSS) == [("new-1990-tinharbour", 5_000_000)]
     say("omdb", [("tt90000011", "Tin Harbour", 1990)])
     assert rows(GROSS) == [("tt90000011", 5_000_000)]
     assert rows("FROM waiting") == []

@@ -115,6 +115,7 @@ def test_every_table_is_as_its_schema_says_and_has_comments(bundled_template):
         home=bundled_template,
     )
     types = {"string": "VARCHAR", "integer": "BIGINT", "number": "DOUBLE", "datetime": "TIMESTAMP"}
+    types["list"] = "VARCHAR[]"
     assert columns.to_numpy().tolist() == [
         [name, column.name, types.get(column.type, column.type.upper()), column.description]
         for name, table in sorted(tables().items())

@@ -1,6 +1,8 @@
 -- Which records and decisions are in force.
 
--- What is left of a title once the ways in which sources spell the same one are gone.
+CREATE OR REPLACE MACRO is_imdb_id(id) AS regexp_full_match(id, 'tt(\d{7}|[1-9]\d{7,8})');
+
+-- For finding a title that a user types, whatever its case, accents, punctuation and articles.
 CREATE OR REPLACE MACRO title_key(title) AS
     title.lower().strip_accents().replace('&', ' and ').replace('æ', 'ae').trim()
         .regexp_replace('\s*\((19|20)\d\d\)$', '')

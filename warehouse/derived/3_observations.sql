@@ -17,9 +17,10 @@ statements AS (
     WHERE NOT own OR (collection, variable) IN (SELECT collection, variable FROM own_variables)
     UNION ALL BY NAME
     SELECT
-        imdb_id, variable, value, 'correction' AS source, 'correction' AS collection,
+        coalesce(film_aliases.imdb_id, decided.imdb_id) AS imdb_id,
+        variable, value, 'correction' AS source, 'correction' AS collection,
         decided_at AS observed_at, reason AS text, label
-    FROM current_decisions
+    FROM current_decisions AS decided LEFT JOIN film_aliases ON alias = decided.imdb_id
     WHERE kind = 'correct'
 )
 SELECT
@@ -133,6 +134,6 @@ WHERE problem IS NOT NULL
 ORDER BY ALL;
 
 CREATE OR REPLACE VIEW set_aside AS
-FROM current_records WHERE problem IS NOT NULL UNION ALL FROM rejected;
+SELECT * EXCLUDE (film_id) FROM identified_records WHERE problem IS NOT NULL UNION ALL FROM rejected;
 
 CREATE OR REPLACE TABLE observations AS FROM preferred(NULL) ORDER BY ALL;

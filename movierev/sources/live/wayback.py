@@ -73,7 +73,7 @@ def _read(job: Job, film: Film, as_of: datetime, reply: Reply) -> bool | None:
     if not as_of - WINDOW <= captured <= as_of:
         return False
     records = list(parse_page(reply.content).records)
-    shown = {record.film.imdb_id for record in records}
+    shown = {record.film.imdb_id for record in records if record.variable != MERGED_INTO}
     if len(shown) != 1 or None in shown:
         raise MovierevError("The capture is not a title page.")
     if film.imdb_id not in shown:

@@ -20,7 +20,7 @@ from movierev.sources.pages.markup import (
     read_json,
     words,
 )
-from movierev.sources.records import FACEBOOK_PAGE, Film, Record
+from movierev.sources.records import FACEBOOK_PAGE, MERGED_INTO, Film, Record
 
 _EMBEDDED_MONEY = {
     "budget": ("productionBudget", "budget"),
@@ -65,6 +65,8 @@ def read_embedded(page: Markup) -> LayoutRecords | None:
     )
     year = fields.year_number(dig(top, "releaseYear", "year"))
     film, records = fields.named(film_id, shown, original, year, translated)
+    if (asked_id := fields.imdb_id(dig_text(top, "id"))) not in (None, film_id):
+        records.append(Record(film._replace(imdb_id=asked_id), MERGED_INTO, text=film_id))
     rating = top["ratingsSummary"]
     records += fields.rating_records(film, dig(rating, "aggregateRating"), dig(rating, "voteCount"))
     for variable, (key, part) in _EMBEDDED_MONEY.items():

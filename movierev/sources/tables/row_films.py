@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping
 from datetime import datetime, timedelta
 from functools import cache
@@ -45,7 +46,19 @@ def row_films(
             title, year = dated[1], (_year(dated[2]) or year) if is_date else year
         films[line] = Film(_imdb_id(ids.get(line)), title, year)
     undated = {line: text for line, text in years.items() if films[line].year is None}
-    return films | _with_short_years(films, undated, known)
+    films |= _with_short_years(films, undated, known)
+    return films if "observed_at" in mapping else _told_apart(films)
+
+
+def _told_apart(films: dict[Any, Film]) -> dict[Any, Film]:
+    """Rows of one title and year may be different films, whose values must not mingle."""
+    counts = Counter(films.values())
+    return {
+        line: film._replace(imdb_id=f"line {line}")
+        if counts[film] > 1 and film.title and film.imdb_id is None
+        else film
+        for line, film in films.items()
+    }
 
 
 def _with_short_years(

@@ -1,0 +1,1 @@
+"""Which film each row is about. The rules are in docs/warehouse.md."""

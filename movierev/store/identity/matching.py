@@ -1,0 +1,262 @@
+"""Gather rows into films. The result follows from the rows and decisions, whatever their order."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from movierev.sources.records import is_imdb_id
+from movierev.store.identity.candidates import FilmIndex
+from movierev.store.identity.evidence import (
+    CERTAIN,
+    POSSIBLE,
+    gross_agreement,
+    gross_ratio,
+    title_likeness,
+    weigh,
+    years_later,
+)
+from movierev.store.identity.profiles import Profile, Row
+from movierev.store.identity.titles import Likeness, read_title
+
+Weighed = list[tuple[float, Profile]]
+Decided = Mapping[tuple[str, int | None], str]
+"""The film that `match` gave to each title's key and year."""
+
+
+@dataclass
+class Matching:
+    """Rows are named by their place in the list that was matched."""
+
+    films: list[Profile] = field(default_factory=list)
+    waiting: dict[int, list[str]] = field(default_factory=dict)
+    """Each waiting row's candidates, likeliest first."""
+    misnamed: dict[int, Profile] = field(default_factory=dict)
+    """The film that has the id of each row that is about another."""
+
+
+def match_rows(rows: Sequence[Row], decided: Decided | None = None) -> Matching:
+    """Of the rows with one id, the earliest in `rows` names the film."""
+    return _Matcher(decided or {}).match(rows)
+
+
+class _Matcher:
+    def __init__(self, decided: Decided) -> None:
+        self._decided = decided
+        self._known: dict[str, Profile] = {}
+        self._misnamed: dict[int, Profile] = {}
+        self._doubts: dict[Profile, Weighed] = {}
+        self._absorbed_by: dict[Profile, Profile] = {}
+
+    def match(self, rows: Sequence[Row]) -> Matching:
+        # The bundled rows are settled among themselves first, so that no import can move them.
+        left = self._name([(place, row) for place, row in enumerate(rows) if row.is_bundled])
+        left = self._join_known(left)
+        if others := [(place, row) for place, row in enumerate(rows) if not row.is_bundled]:
+            self._doubts.clear()
+            left = self._join_known(left + self._name(others))
+        films = [*self._known.values(), *self._start_films(left)]
+        self._follow_decisions(films, left)
+        for film in self._known.values():
+            film.rows = dict(sorted(film.rows.items(), key=lambda item: _naming(film, *item)))
+        films = [film for film in films if film not in self._absorbed_by]
+        placed = {place for film in films for place in film.rows}
+        waiting = {
+            place: self._candidates(row)
+            for row in left
+            if row not in self._absorbed_by
+            for place in row.rows
+            if place not in placed
+        }
+        return Matching(films, waiting, self._misnamed)
+
+    def _decision(self, row: Row) -> str | None:
+        return self._decided.get((read_title(row.title).key, row.year)) if row.title else None
+
+    def _name(self, rows: list[tuple[int, Row]]) -> list[Profile]:
+        """Give their films the rows that have an id or a decision, and return the others."""
+        unnamed, doubted = [], []
+        for place, row in rows:
+            film_id = row.imdb_id if is_imdb_id(row.imdb_id) else self._decision(row)
+            if film_id is None or not is_imdb_id(film_id):
+                unnamed.append(Profile().add(place, row))
+            elif row.is_users and film_id == row.imdb_id:
+                doubted.append((film_id, place, row))
+            else:
+                self._film(film_id).add(place, row)
+        index = FilmIndex(self._known.values() if doubted else ())
+        for film_id, place, row in doubted:
+            film = self._known.get(film_id)
+            if film and _is_another_film(Profile().add(place, row), film, index):
+                self._misnamed[place] = film
+        for film_id, place, row in doubted:
+            if place not in self._misnamed:
+                self._film(film_id).add(place, row)
+        return unnamed
+
+    def _film(self, film_id: str) -> Profile:
+        return self._known.get(film_id) or self._known.setdefault(film_id, Profile(film_id))
+
+    def _join_known(self, rows: list[Profile]) -> list[Profile]:
+        """Plain matches go first: they add figures, and rule their films out for their files."""
+        rows.sort(key=_fullest_first)
+        for loosely in (False, True, False):
+            if rows:
+                near = {row.years[0] + gap for row in rows if row.years for gap in range(-3, 2)}
+                keys = {key for row in rows for key in row.titles}
+                films = (
+                    film
+                    for film in self._known.values()
+                    if not keys.isdisjoint(film.titles)
+                    or (loosely and not near.isdisjoint(film.years))
+                )
+                rows = self._join(rows, FilmIndex(films, loosely=loosely))
+        return rows
+
+    def _join(self, rows: list[Profile], index: FilmIndex) -> list[Profile]:
+        """Join each row that is certain of its film, and return the others."""
+        weighed = [(self._weighed(row, index.candidates(row)), row) for row in rows]
+        joins: list[tuple[Profile, Profile]] = []
+        # Where two rows of a file fit one film, the better fit has it.
+        for fits, row in sorted((pair for pair in weighed if pair[0]), key=lambda p: -p[0][0][0]):
+            if any(not row.files.keys().isdisjoint(film.files) for _, film in fits):
+                fits = self._weighed(row, [film for _, film in fits])
+            if film := self._choose(row, fits):
+                film.files = row.files | film.files
+                joins.append((film, row))
+        for film, row in joins:
+            self._absorb(film, row)
+        return [row for row in rows if row not in self._absorbed_by]
+
+    def _weighed(self, row: Profile, films: Iterable[Profile]) -> Weighed:
+        fits: Weighed = [(weigh(row, film), film) for film in films]
+        return sorted((fit for fit in fits if fit[0] >= POSSIBLE), key=lambda fit: -fit[0])
+
+    def _choose(self, row: Profile, fits: Weighed) -> Profile | None:
+        """The film that the row certainly is. Failing one, note those that it may be."""
+        if decision := self._decision(row.first):
+            # A film of its own still merges when its id arrives.
+            fits = [fit for fit in fits if decision == row.first.key and _is_its_id(row, fit[1])]
+        earlier = [fit for fit in self._doubts.get(row, ()) if fit[1] not in (f for _, f in fits)]
+        # A file that has given a film to another row since then has ruled it out for this one.
+        earlier = self._weighed(row, [film for _, film in earlier])
+        fits = sorted(fits + earlier, key=lambda fit: -fit[0])
+        certain = _with_standing(row, [fit for fit in fits if fit[0] >= CERTAIN and row.years])
+        if certain and (len(certain) == 1 or certain[0][0] > certain[1][0]):
+            return certain[0][1]
+        self._doubts[row] = [] if decision else fits
+        return None
+
+    def _absorb(self, film: Profile, row: Profile) -> None:
+        film.absorb(row)
+        self._absorbed_by[row] = film
+
+    def _start_films(self, left: list[Profile]) -> list[Profile]:
+        """The provisional films of the rows that no known film could be."""
+        by_key = defaultdict(list)
+        for row in filter(self._may_start_a_film, left):
+            by_key[row.first.key].append(row)
+        films = [film for rows in by_key.values() for film in self._merge(rows, loosely=False)]
+        films = self._merge(films, loosely=False)
+        if len({file for film in films for file in film.files}) > 1:
+            films = self._merge(films, loosely=True)
+        taken: Counter[str | None] = Counter()
+        for film in films:
+            key = film.first.key
+            taken[key] += 1
+            film.film_id = key if taken[key] == 1 else f"{key}-{taken[key]}"
+        rest = [row for row in left if not row.film_id and row not in self._absorbed_by]
+        if rest and films:
+            self._join(rest, FilmIndex(films))
+        return films
+
+    def _may_start_a_film(self, row: Profile) -> bool:
+        if decision := self._decision(row.first):
+            return decision == row.first.key
+        # A bundled row that found no film mostly has a known one's foreign title.
+        return bool(row.first.key) and not row.is_bundled and not self._doubts.get(row)
+
+    def _merge(self, rows: list[Profile], *, loosely: bool) -> list[Profile]:
+        """Each row joins an earlier one, or waits because it may be one, or stands as a film."""
+        if len(rows) == 1:
+            return rows
+        films, index = [], FilmIndex(loosely=loosely)
+        for row in sorted(rows, key=lambda r: (not self._decision(r.first), _fullest_first(r))):
+            fits = self._weighed(row, index.candidates(row))
+            if fits and (film := self._choose(row, fits)):
+                self._absorb(film, row)
+            elif not self._doubts.get(row):
+                films.append(row)
+                index.add(row)
+        return films
+
+    def _follow_decisions(self, films: list[Profile], left: list[Profile]) -> None:
+        """A key leads to wherever the row that it was made from has gone."""
+        pointing = [
+            (row, key)
+            for row in left
+            if (key := self._decision(row.first)) and key != row.first.key
+        ]
+        while pointing:
+            keyed = {row.key: film for film in films for row in film.rows.values()}
+            keyed |= {film.film_id: film for film in films}
+            if not any(key in keyed for _, key in pointing):
+                return
+            for row, key in pointing:
+                if key in keyed:
+                    self._absorb(keyed[key], row)
+            pointing = [(row, key) for row, key in pointing if key not in keyed]
+
+    def _candidates(self, row: Profile) -> list[str]:
+        found = []
+        for _, film in sorted(self._doubts.get(row, ()), key=lambda f: (-f[0], -f[1].votes)):
+            while film in self._absorbed_by or (not film.film_id and self._doubts.get(film)):
+                film = self._absorbed_by.get(film) or self._doubts[film][0][1]
+            found.append(film.film_id)
+        return list(dict.fromkeys(filter(None, found)))[:5]
+
+
+def _naming(film: Profile, place: int, row: Row) -> tuple[bool, int]:
+    return row.imdb_id != film.film_id, place
+
+
+def _fullest_first(row: Profile) -> tuple[object, ...]:
+    first = row.first
+    figures = bool(row.domestic) + bool(row.worldwide) + bool(row.budgets)
+    return -figures, first.year or 0, -row.gross, first.title or "", first.file, first.imdb_id or ""
+
+
+def _with_standing(row: Profile, fits: Weighed) -> Weighed:
+    """Between namesakes that fit, the one that was there first or is far better known has it."""
+    if len(fits) < 2:
+        return fits
+    is_small = 0 < max((row.gross, *row.budgets)) < 1e6 or 0 < row.votes < 1000
+    second_most = sorted(film.votes for _, film in fits)[-2]
+    raised = []
+    for points, film in fits:
+        is_far_better_known = film.votes > 5 * second_most and not is_small
+        # A year early is no worse than a year late, where there is a film of each.
+        points += (years_later(row, film) == -1) + 1.5 * (film.is_bundled + is_far_better_known)
+        raised.append((points, film))
+    return sorted(raised, key=lambda fit: -fit[0])
+
+
+def _is_its_id(row: Profile, film: Profile) -> bool:
+    is_named_alike = title_likeness(row, film) is Likeness.SAME and not years_later(row, film)
+    # The user had the bundled films to choose from, and turned them down.
+    was_refused = film.is_bundled and not gross_agreement(row, film)
+    return is_named_alike and not was_refused and (gross_ratio(row, film) or 1) <= 1.25
+
+
+def _is_another_film(row: Profile, film: Profile, index: FilmIndex) -> bool:
+    """Whether a row is not about the film whose id it has. A translated title is no sign of it."""
+    if not (row.titles and film.titles) or gross_agreement(row, film):
+        return False
+    title, apart = title_likeness(row, film), abs(years_later(row, film))
+    if title is Likeness.SAME and apart <= 1:
+        return False
+    for other in index.candidates(row):
+        if other is not film and row.years and not years_later(row, other):
+            return title < Likeness.ALIKE or apart > 1
+    if title >= Likeness.ALIKE:
+        return apart > 3 and (gross_ratio(row, film) or 1) > 1.25
+    return apart > 1 and (gross_ratio(row, film) or 2) > 1.1

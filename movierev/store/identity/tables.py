@@ -1,0 +1,109 @@
+"""Match the warehouse's rows, and write the tables `films` and `identities`."""
+
+from typing import Any
+
+import pandas as pd
+from duckdb import DuckDBPyConnection
+
+from movierev.sources.records import is_imdb_id
+from movierev.store.identity.matching import match_rows
+from movierev.store.identity.profiles import Profile, Row
+from movierev.store.identity.titles import mend, read_title
+
+_FIGURES = ", ".join(
+    f"max(value) FILTER (variable = '{name}' AND value > 0 AND coalesce(currency, 'USD') = 'USD')"
+    for name in ("gross_domestic", "gross_worldwide", "budget", "imdb_votes")
+)
+# In the order in which they may name a film.
+_ROWS = f"""
+SELECT
+    collection || chr(10) || raw_sha256, imdb_id, title, year, {_FIGURES},
+    starts_with(collection, 'bundled-'), source = 'table',
+    list(text ORDER BY text) FILTER (variable = 'other_title')
+FROM current_records JOIN sources USING (source)
+WHERE problem IS NULL
+GROUP BY collection, raw_sha256, imdb_id, title, year, source, names_from_imdb, precedence
+ORDER BY NOT names_from_imdb, precedence, max(observed_at) DESC, title, year, 1, imdb_id
+"""
+_MERGES = """
+SELECT imdb_id, first(text ORDER BY observed_at DESC, text) FROM current_records
+WHERE variable = 'merged_into' AND problem IS NULL AND is_imdb_id(text) AND is_imdb_id(imdb_id)
+GROUP BY imdb_id
+"""
+_MATCHES = """
+SELECT title, year, imdb_id FROM current_decisions WHERE kind = 'match' ORDER BY decided_at, imdb_id
+"""
+_WRITE = """
+CREATE OR REPLACE TABLE films AS
+SELECT imdb_id::VARCHAR AS imdb_id, title::VARCHAR AS title, year::BIGINT AS year
+FROM found_films ORDER BY imdb_id;
+
+CREATE OR REPLACE TABLE identities AS
+SELECT
+    split_part(file::VARCHAR, chr(10), 1) AS collection,
+    split_part(file::VARCHAR, chr(10), 2) AS raw_sha256,
+    given_id::VARCHAR AS given_id, title::VARCHAR AS title, year::BIGINT AS year,
+    imdb_id::VARCHAR AS imdb_id, alias::VARCHAR AS alias,
+    regexp_extract_all(candidates::VARCHAR, '\\S+') AS candidates, problem::VARCHAR AS problem
+FROM found_rows ORDER BY ALL
+"""
+
+
+def identify(connection: DuckDBPyConnection) -> None:
+    given = list(map(Row._make, connection.execute(_ROWS).fetchall()))
+    final_ids = _final_ids(dict(connection.execute(_MERGES).fetchall()))
+    decided = {
+        (read_title(title).key, year): final_ids.get(film_id, film_id)
+        for title, year, film_id in connection.execute(_MATCHES).fetchall()
+    }
+    given.sort(key=lambda row: row.imdb_id in final_ids)
+    matching = match_rows(
+        [
+            row._replace(imdb_id=final_ids[row.imdb_id]) if row.imdb_id in final_ids else row
+            for row in given
+        ],
+        decided,
+    )
+    rows: list[tuple[Any, ...]] = [
+        (*row[:4], film.film_id, row.imdb_id if is_imdb_id(row.imdb_id) else row.key, None, None)
+        for film in matching.films
+        for place in film.rows
+        if (row := given[place]).imdb_id != film.film_id
+    ]
+    for place, candidates in matching.waiting.items():
+        rows.append((*given[place][:4], None, None, " ".join(candidates), None))
+    for place, film in matching.misnamed.items():
+        problem = "its id, {}, is that of {} ({})".format(*_shown(film))
+        rows.append((*given[place][:4], None, None, None, problem))
+    columns = ["file", "given_id", "title", "year", "imdb_id", "alias", "candidates", "problem"]
+    frames = {
+        "found_rows": pd.DataFrame(rows, columns=columns, dtype=object),
+        "found_films": pd.DataFrame(
+            map(_shown, matching.films), columns=["imdb_id", "title", "year"], dtype=object
+        ),
+    }
+    for name, frame in frames.items():
+        texts = dict.fromkeys(frame.columns, "str")
+        connection.register(name, frame.astype(texts | {"year": "Int64"}))
+    connection.execute(_WRITE)
+    for name in frames:
+        connection.unregister(name)
+
+
+def _final_ids(merges: dict[str, str]) -> dict[str, str]:
+    """IMDb merges duplicate entries, and an id may have been merged more than once."""
+    final = {}
+    for old_id in merges:
+        chain = [old_id]
+        while chain[-1] in merges and merges[chain[-1]] not in chain:
+            chain.append(merges[chain[-1]])
+        is_circle = chain[-1] in merges
+        final[old_id] = min(chain[chain.index(merges[chain[-1]]) :]) if is_circle else chain[-1]
+    return final
+
+
+def _shown(film: Profile) -> tuple[str | None, str | None, int | None]:
+    title = year = None
+    for row in film.rows.values():
+        title, year = title or row.title, year or row.year
+    return film.film_id, title and mend(title), year
