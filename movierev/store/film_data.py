@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
-from movierev.schema import Variable
+from movierev.schema import Variable, variables
 from movierev.sources.catalog import SOURCES
 from movierev.sources.records import FACTS
 from movierev.store.derive import derive
