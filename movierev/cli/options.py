@@ -16,6 +16,7 @@ def option(help: str, metavar: str | None = None, *names: str) -> Any:
     return typer.Option(*names, help=help, metavar=metavar)
 
 
+Encoding = Annotated[str | None, option("A table's encoding, such as cp1250.", "NAME")]
 Home = Annotated[
     str | None,
     option("Folder of your data. [default: MOVIEREV_HOME, or the current folder]", "DIR"),

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import movierev
-from movierev.cli.options import Format, Home, Output, option
+from movierev.cli.options import Encoding, Format, Home, Output, option
 from movierev.cli.output import print_frame, print_json, print_rows, progress_bar
 from movierev.errors import IncompleteIngestError, MovierevError
 from movierev.sources.catalog import LIVE_SOURCES
@@ -35,7 +35,7 @@ def ingest(
     insist: Annotated[
         bool, option("Store each --column, though known films disagree.", None, "--insist")
     ] = False,
-    encoding: Annotated[str | None, option("A table's encoding, such as cp1250.", "NAME")] = None,
+    encoding: Encoding = None,
     as_of: Annotated[
         str | None, option("The day that wayback looks for, or that undated files are of.", "DATE")
     ] = None,

@@ -67,6 +67,7 @@ def run_study(
     jobs: int | None,
     scheduler: str | None,
     progress: Progress,
+    encoding: str | None = None,
 ) -> ItsResult:
     """Read a study's data, compute its result, and record the run."""
     warehouse = Warehouse(home)
@@ -75,7 +76,7 @@ def run_study(
     context = open_context(models, warehouse if keeps else None, jobs, scheduler, progress)
     if isinstance(settings, RankSettings) and settings.ranks == "paper":
         paper_scale(context.names)  # refuses a model that it lacks, before any film is loaded
-    inputs = Inputs([read_user_table(table) for table in tables], warehouse, context)
+    inputs = Inputs([read_user_table(table, encoding) for table in tables], warehouse, context)
     data = study.read(settings, inputs)
     return compute_and_record(study, settings, data, context, warehouse if keeps else None)
 

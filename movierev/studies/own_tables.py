@@ -26,7 +26,7 @@ def study_of_tables(
     """A study that can be repeated while its files are unchanged."""
 
     def restore(recorded: ItsSettings, record: RunRecord, inputs: Inputs) -> ItsData:
-        tables = [_unchanged(path, sha256) for path, sha256 in record.data["files"]]
+        tables = [_unchanged(*file) for file in record.data["files"]]
         return read(recorded, replace(inputs, tables=tables))
 
     return Study(settings, read, compute, _record, restore, lambda kept: kept.data["accuracy"])
@@ -38,16 +38,16 @@ def _record(data: object, result: OwnTablesResult) -> RunRecord:
         result.settings,
         {},
         {
-            "files": [[source.path, source.sha256] for source in result.sources],
+            "files": [[source.path, source.sha256, source.encoding] for source in result.sources],
             "accuracy": result.accuracy["accuracy"].tolist(),
         },
         sums[0] if len(sums) == 1 else hashlib.sha256(json.dumps(sums).encode()).hexdigest(),
     )
 
 
-def _unchanged(path: str | None, sha256: str) -> UserTable:
+def _unchanged(path: str | None, sha256: str, encoding: str | None = None) -> UserTable:
     if path is None:
         raise MovierevError("That run was given a DataFrame, which is not kept. Call it again.")
-    if not Path(path).is_file() or (table := read_user_table(path)).sha256 != sha256:
+    if not Path(path).is_file() or (table := read_user_table(path, encoding)).sha256 != sha256:
         raise MovierevError(f"{path} is gone or has changed since that run (SHA-256 {sha256}).")
     return table

@@ -32,6 +32,7 @@ class UserTable:
     grid: Grid
     path: str | None
     sha256: str
+    encoding: str | None = None
 
     @property
     def name(self) -> str:
@@ -60,7 +61,7 @@ def _read_file(path: Path, encoding: str | None) -> UserTable:
         raise MovierevError(
             f"Line {line} has more cells than the header. Quote text that holds {grid.delimiter!r}."
         )
-    return UserTable(grid, str(path.absolute()), hashlib.sha256(content).hexdigest())
+    return UserTable(grid, str(path.absolute()), hashlib.sha256(content).hexdigest(), encoding)
 
 
 def measurements(grid: Grid, column: str) -> "pd.Series[float]":

@@ -56,7 +56,7 @@ def read_sheet(content: bytes, encoding: str | None = None) -> Sheet:
     if is_assumed:
         log.info(
             "The table is not in UTF-8, so it is read as %s (Western European). If letters come "
-            "out wrong, save it as CSV in UTF-8, or give `ingest` its --encoding.",
+            "out wrong, save it as CSV in UTF-8, or name its --encoding.",
             taken_as,
         )
     sheet = _json(text) if re.match(r'\s*(\[\s*[{\[\]]|\{\s*["}])', text) else _delimited(text)

@@ -46,6 +46,7 @@ def choices(
     seed: options.Seed = ChoiceSettings.seed,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
+    encoding: options.Encoding = None,
     home: options.Home = None,
     output: options.Output = Format.table,
 ) -> None:
@@ -65,6 +66,7 @@ def choices(
             seed=seed,
             jobs=jobs,
             scheduler=scheduler,
+            encoding=encoding,
             home=home,
             progress=progress,
         )

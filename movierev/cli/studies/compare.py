@@ -39,6 +39,7 @@ def compare(
     seed: options.Seed = ComparisonSettings.seed,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
+    encoding: options.Encoding = None,
     home: options.Home = None,
     output: options.Output = Format.table,
 ) -> None:
@@ -58,6 +59,7 @@ def compare(
             seed=seed,
             jobs=jobs,
             scheduler=scheduler,
+            encoding=encoding,
             home=home,
             progress=progress,
         )

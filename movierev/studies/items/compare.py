@@ -97,6 +97,7 @@ def compare(
     ranks: str = ComparisonSettings.ranks,
     replications: int = ComparisonSettings.replications,
     seed: int = ComparisonSettings.seed,
+    encoding: str | None = None,
     models: Models = None,
     home: Home = None,
     jobs: int | None = None,
@@ -117,6 +118,7 @@ def compare(
         folds: Parts into which the items are split.
         repeats: How often they are split.
         pairs: The most pairs to train or test on at once; beyond it they are drawn at random.
+        encoding: That of a text file which is not Unicode, such as "cp1250".
         ranks: "measured", "paper", or "none" to leave flexibility out.
     """
     settings = ComparisonSettings(
@@ -130,7 +132,7 @@ def compare(
         replications=replications,
         seed=seed,
     )
-    return run_study(STUDY, settings, [table], models, home, jobs, scheduler, progress)
+    return run_study(STUDY, settings, [table], models, home, jobs, scheduler, progress, encoding)
 
 
 def _read(settings: ComparisonSettings, inputs: Inputs) -> ComparisonData:

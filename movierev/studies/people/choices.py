@@ -94,6 +94,7 @@ def choices(
     ranks: str = ChoiceSettings.ranks,
     replications: int = ChoiceSettings.replications,
     seed: int = ChoiceSettings.seed,
+    encoding: str | None = None,
     models: Models = None,
     home: Home = None,
     jobs: int | None = None,
@@ -111,6 +112,7 @@ def choices(
         cues: Attributes (price, or price1:price2), or columns of differences.
         first: The choice that means the first option, unless that is plain.
         train: Each person's trials to fit; by default the first day, or without days the first 50.
+        encoding: That of a text file which is not Unicode, such as "cp1250".
         ranks: "measured", "paper", or "none" to leave flexibility out.
     """
     settings = ChoiceSettings(
@@ -126,7 +128,7 @@ def choices(
     )
     if not tables:
         raise MovierevError("Give a table of choices.")
-    return run_study(STUDY, settings, tables, models, home, jobs, scheduler, progress)
+    return run_study(STUDY, settings, tables, models, home, jobs, scheduler, progress, encoding)
 
 
 def _read(given: ChoiceSettings, inputs: Inputs) -> ChoiceData:

@@ -202,7 +202,7 @@ def test_the_imdb_5000_table_brings_real_likes_and_leaves_the_default_run_no_wor
     after, _ = find_films(FilmSettings(), Warehouse())
     assert after.cues == before.cues
     assert len(after.complete) >= len(before.complete)
-    likes, _ = find_films(FilmSettings.of(cues="budget,imdb_score,facebook_likes"), Warehouse())
+    likes, _ = find_films(FilmSettings(cues="budget,imdb_score,facebook_likes"), Warehouse())
     assert likes.complete.groupby("year").size().min() > 20
     assert rows("SELECT facebook_likes FROM movies WHERE imdb_id = 'tt0499549'") == [(33_000,)]
     assert rows("SELECT min(facebook_likes) > 0, max(budget_usd) <= 425e6 FROM movies") == [
