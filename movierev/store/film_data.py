@@ -85,6 +85,15 @@ class FilmData:
         }
         return films.reset_index(drop=True), origin
 
+    def waiting(self) -> pd.DataFrame:
+        """The grosses and candidates of the rows without a film, once for each title and year."""
+        query = """
+            SELECT
+                year, max(COLUMNS('^gross_')), flatten(list(candidates)) AS candidates
+            FROM waiting WHERE year IS NOT NULL GROUP BY year, lower(title) ORDER BY ALL
+        """
+        return self._connection.execute(query).df()
+
     def counts(self, variable: str) -> dict[int, int]:
         """How many films of each year have a value."""
         query = """

@@ -55,6 +55,7 @@ def as_json(result: Evaluation) -> dict[str, Any]:
             "origin": provenance.origin,
             "stand_ins": provenance.stand_ins,
             "notes": provenance.notes,
+            "unplaced": sum(provenance.unplaced),
             "films": result.selection.complete.groupby("year").size().to_dict(),
         },
         "models": result.accuracy.to_dict("records"),

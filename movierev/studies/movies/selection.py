@@ -1,7 +1,7 @@
 """Choose the years, criterion, films and cues of a run from what the warehouse holds."""
 
 import hashlib
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Generic, TypeVar
 
 import pandas as pd
@@ -19,6 +19,7 @@ from movierev.studies.movies.cues import (
     with_cues,
 )
 from movierev.studies.movies.settings import FilmSettings
+from movierev.studies.movies.unplaced import MOST_UNPLACED, count_unplaced
 from movierev.years import format_years
 
 # The paper's four cues, in its order, each with the stand-ins that may take its place.
@@ -33,6 +34,7 @@ USABLE = 0.5
 GROSSES = ("gross_domestic", "gross_worldwide")
 
 _BUNDLED_CUES = ("budget", "critic_reviews", "imdb_score", "imdb_votes")
+_SETTLE = "`movierev status` shows the films that each may be, and `movierev match` settles it."
 _FILM_COLUMNS = ["year", "rank", "imdb_id", "title"]
 
 ItsSettings = TypeVar("ItsSettings", bound=FilmSettings)
@@ -57,6 +59,7 @@ class Provenance:
         notes: What the user should know of the selection.
         collections: The size of each collection in the warehouse.
         decisions: The corrections, matches and withdrawals in force.
+        unplaced: For each year, how many of its top films wait to be matched, and so are left out.
     """
 
     known: list[int]
@@ -65,6 +68,7 @@ class Provenance:
     notes: list[str]
     collections: dict[str, int]
     decisions: list[str]
+    unplaced: list[int] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -121,7 +125,9 @@ class Selection(Generic[ItsSettings]):
             )
         films = values.pivot(index=_FILM_COLUMNS, columns="variable", values="value").sort_index()
         films = films[[settings.criterion, *(settings.cues or ())]]
-        provenance = Provenance(*(record.data[field.name] for field in fields(Provenance)))
+        provenance = Provenance(
+            **{it.name: record.data[it.name] for it in fields(Provenance) if it.name in record.data}
+        )
         return cls(settings, films.rename_axis(columns=None).reset_index(), provenance)
 
     @property
@@ -150,6 +156,16 @@ def select_films(data: FilmData, settings: ItsSettings) -> Selection[ItsSettings
     top = ordered.assign(rank=ordered.groupby("year").cumcount() + 1)
     top = with_cues(top[top["rank"] <= settings.top], settings.cues or (), data.variables)
 
+    unplaced = count_unplaced(data.waiting(), top, ranking, settings.top)
+    for year, count in unplaced.items():
+        if count > MOST_UNPLACED * min(settings.top, count + (top["year"] == year).sum()):
+            if year in (settings.train_year, *settings.years_to_test):
+                raise MovierevError(
+                    f"{count} of the top films of {year} could not be placed, so the rest are "
+                    f"no top {settings.top}. {_SETTLE}"
+                )
+            years.remove(year)
+
     cues, notes = list(settings.cues or ()), list[str]()
     if not cues:
         # The cues decide which years can be used, and those years whether the paper's own cues can.
@@ -161,6 +177,11 @@ def select_films(data: FilmData, settings: ItsSettings) -> Selection[ItsSettings
     following = range(settings.train_year + 1, settings.train_year + 11)
     if settings.test_years is None and (lacking := set(following) - set(test_years)):
         notes.append(f"Too few films to test on in {format_years(lacking)}.")
+    if unplaced:
+        by_year = ", ".join(f"{year}\xa0({count})" for year, count in unplaced.items())
+        notes.append(
+            f"{sum(unplaced.values())} of the top films could not be placed: {by_year}. {_SETTLE}"
+        )
     if notes and not data.holds_bundled_films() and settings.train_year in BUNDLED_YEARS:
         notes.append("These are your own films alone. `movierev ingest` adds the bundled ones.")
     if settings.cutoff:
@@ -191,6 +212,7 @@ def select_films(data: FilmData, settings: ItsSettings) -> Selection[ItsSettings
                 if cue in cues and own not in cues
             },
             notes=notes,
+            unplaced=[unplaced.get(year, 0) for year in used],
             **data.seen(),
         ),
     )

@@ -47,12 +47,18 @@ def _facts(selection: Selection) -> list[tuple[str, str]]:
     ranking, known = str(settings.ranking), provenance.known
     top = _RANKED_BY.get(ranking, f"on {ranking} (not the top-grossing)")
     pool = f"{min(known):,} to {max(known):,}" if min(known) < max(known) else f"{known[0]:,}"
+    which = f"Each year's {settings.top} highest {top}, among"
+    if max(known) < settings.top:
+        which = f"No top {settings.top}, but only"
+    less = (
+        f", less {count:,} that could not be placed" if (count := sum(provenance.unplaced)) else ""
+    )
     sizes = selection.complete.groupby("year").size()
     facts = [
         (
             "Films",
-            f"Each year's {settings.top} highest {top}, among the {pool} films a year whose "
-            f"{'gross' if selection.criterion in GROSSES else selection.criterion} is known. "
+            f"{which} the {pool} films a year whose "
+            f"{'gross' if selection.criterion in GROSSES else selection.criterion} is known{less}. "
             f"{sizes.sum():,} of {len(selection.films):,} have every cue: "
             + ", ".join(f"{year}\xa0({size})" for year, size in sizes.items())
             + ".",
