@@ -39,6 +39,7 @@ class Variable:
     closed: bool = False
     several: bool = False
     before_release: bool = False
+    incidental: bool = False
     own: bool = False
     """Made by `ingest --add`, in one warehouse."""
 

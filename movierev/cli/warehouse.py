@@ -32,6 +32,9 @@ def ingest(
             "THEIRS=VARIABLE",
         ),
     ] = None,
+    add: Annotated[
+        list[str] | None, option("Make a column a variable of your own. Repeat it.", "THEIRS=NAME")
+    ] = None,
     insist: Annotated[
         bool, option("Store each --column, though known films disagree.", None, "--insist")
     ] = False,
@@ -59,6 +62,7 @@ def ingest(
                 source=source,
                 years=years,
                 columns=columns,
+                add=dict(_mapping(text, "--add") for text in add or ()),
                 insist=insist,
                 encoding=encoding,
                 as_of=as_of,
@@ -94,10 +98,10 @@ ingest.__doc__ = (
 )
 
 
-def _mapping(text: str) -> tuple[str, str]:
+def _mapping(text: str, flag: str = "--column") -> tuple[str, str]:
     theirs, _, ours = text.rpartition("=")
     if not theirs:
-        raise MovierevError(f"Write --column as THEIRS=VARIABLE, not {text!r}.")
+        raise MovierevError(f"Write {flag} as THEIRS=VARIABLE, not {text!r}.")
     return theirs, ours
 
 

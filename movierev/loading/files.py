@@ -14,6 +14,7 @@ from movierev import limits
 from movierev.errors import MovierevError
 from movierev.loading.gathering import Gathered, IngestRequest
 from movierev.loading.known_films import KnownFilms
+from movierev.loading.own_variables import named_apart
 from movierev.sources.records import Extract
 from movierev.sources.tables.imdb_datasets import DatasetFile, dataset_kind, read_datasets
 from movierev.store.snapshots.data_package import DESCRIPTOR, FILES
@@ -46,7 +47,10 @@ def read_paths(
             snapshots = _snapshots_in(path)
             for snapshot in snapshots:
                 with gathered.attempt(snapshot):
-                    gathered.snapshots.append(read_snapshot(snapshot))
+                    rows = read_snapshot(snapshot)
+                    gathered.snapshots.append(
+                        named_apart(rows, request.add, warehouse, gathered.snapshots)
+                    )
             if path.is_dir():
                 files += _files_in(path, snapshots)
             elif not snapshots:
@@ -134,6 +138,7 @@ def _table(
         encoding=request.encoding,
         known=known.values_of,
         insist=request.insist,
+        add=request.add,
     )
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 from movierev.errors import IncompleteIngestError, MovierevError, require_between, unknown_name
 from movierev.loading.files import read_paths
 from movierev.loading.gathering import Gathered, IngestRequest
+from movierev.loading.own_variables import require_added, split_options
 from movierev.names import split_names
 from movierev.progress import Progress, silent
 from movierev.sources.catalog import LIVE_SOURCES, require_libraries
@@ -26,6 +27,7 @@ def ingest(
     source: str | Iterable[str] | None = None,
     years: Years | None = None,
     columns: Mapping[str, str] | None = None,
+    add: Mapping[str, str] | None = None,
     insist: bool = False,
     encoding: str | None = None,
     as_of: str | None = None,
@@ -45,6 +47,8 @@ def ingest(
         years: The years to collect; 2000-2010 by default, and all for local dataset files.
         columns: Tables' columns, mapped to variables or to "ignore". Units follow a colon, as in
             "budget:millions:GBP".
+        add: Tables' columns, mapped to the names of new variables of your own. "code:category"
+            takes numbers as categories. It also renames a snapshot's own variables.
         insist: Store the columns in `columns` even where the known films disagree.
         encoding: That of tables which are text but not Unicode, such as "cp1250".
         as_of: The date that `wayback` looks for, or that undated files are of.
@@ -83,9 +87,13 @@ def ingest(
             "--dry-run is for files: a live source must be fetched, and its replies kept, to know "
             "what it gives. Leave --dry-run out; `movierev withdraw` takes an ingest back."
         )
+    if add and not paths:
+        raise MovierevError("--add is for tables. Name the one that has the column.")
+    columns, add = split_options(columns or {}, add or {}, Warehouse(home))
     request = IngestRequest(
         years=parse_years(years) if years else None,
-        columns=columns or {},
+        columns=columns,
+        add=add,
         as_of=end_of(as_of) if as_of else None,
         top=int(top),
         candidates=int(candidates),
@@ -107,6 +115,7 @@ def ingest(
         warehouse,
         gathered,
     )
+    require_added(add, gathered)
     if paths and any(document.source == "imdb" for document in gathered.documents):
         sources = [name for name in sources if name != "imdb"]
     if sources and not (paths and gathered.failures and gathered.is_empty):

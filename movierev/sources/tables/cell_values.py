@@ -1,5 +1,6 @@
 """The cells of one column, as records of a variable."""
 
+import logging
 import math
 import re
 from collections.abc import Iterator, Mapping
@@ -14,6 +15,7 @@ from movierev.sources.records import Film, Record
 from movierev.sources.tables.column_meanings import FOREIGN_GROSS, texts_of
 from movierev.sources.tables.column_options import column_option
 from movierev.sources.tables.header_units import ColumnMeaning
+from movierev.sources.text_values import day_comes_first, is_worded, text_record
 from movierev.tabular.grid import Grid
 from movierev.tabular.numbers import NUMERAL, ungrouped_number
 
@@ -21,11 +23,16 @@ _OWN_SCALE = re.compile(r"(?i)\d\s*(k|mm?|bn?|mn|mio|mrd|(thous|mil|bil|cr|lakh)
 _COUNTED = re.compile(r"(?i) (results|hits|likes|fans|votes|reviews|views)\b")
 _BESIDE_A_MARK = re.compile(rf"\D{{1,4}}({NUMERAL})|({NUMERAL})\D{{1,4}}")
 
+log = logging.getLogger(__name__)
+
 
 def column_records(
     grid: Grid, mapping: Mapping[str, ColumnMeaning], variable: Variable, films: Mapping[Any, Film]
 ) -> Iterator[tuple[Any, Record]]:
     meaning = mapping[variable.name]
+    if is_worded(variable):
+        yield from text_records(grid, meaning.column, variable, films)
+        return
     # Where numbers are stored as numbers, an amount of 187.705 has a decimal point.
     may_have_decimals = meaning.scale != 1 or (variable.is_amount and grid.delimiter is None)
     numbers = grid.numbers(meaning.column, whole=variable.whole and not may_have_decimals)
@@ -50,6 +57,19 @@ def column_records(
             value = number if meaning.scale == 1 else round(number * meaning.scale, 6)
             record = Record(films[line], variable.name, value, currency)
         if record.value != 0 or variable.zero_is_a_count:
+            yield line, record
+
+
+def text_records(
+    grid: Grid, column: str, variable: Variable, films: Mapping[Any, Film]
+) -> Iterator[tuple[Any, Record]]:
+    """A column of dates, durations or categories."""
+    cells = grid.known(column)
+    day_first = day_comes_first(cells) if variable.kind == "date" else None
+    for line, text in cells.to_dict().items():
+        if line in films and (
+            record := text_record(films[line], variable, text, day_first=day_first)
+        ):
             yield line, record
 
 
@@ -86,11 +106,15 @@ def without_unstated_millions(
     known = {line: record.value for line, record in amounts.items() if record.value}
     small = {line: value for line, value in known.items() if 0 < value < 3000}
     if len(small) == len(known) > 2:
-        option = column_option(meaning.column, f"{amounts[min(known)].variable}:millions")
-        raise MovierevError(
+        variable = variables()[amounts[min(known)].variable]
+        option = column_option(meaning.column, f"{variable.name}:millions")
+        doubt = (
             f"The amounts in {meaning.column!r} are all under 3,000, and too few known films show "
             f"their scale. If they are millions, add {option}"
         )
+        if not variable.incidental:
+            raise MovierevError(doubt)
+        log.warning(doubt)
     many = len(small) > len(known) / 10
     return amounts | {
         line: amounts[line]._replace(problem=f"{amounts[line].variable} may be in millions")

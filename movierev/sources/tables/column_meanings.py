@@ -1,15 +1,17 @@
 """Which column of a user's table means what."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 from movierev.errors import MovierevError, unknown_name
 from movierev.schema import variables
+from movierev.sources.records import Film
 from movierev.sources.tables.column_options import column_option, with_stated_units
 from movierev.sources.tables.header_units import ColumnMeaning, split_units
+from movierev.sources.text_values import is_worded, text_record
 from movierev.sources.title_types import is_title_type
 from movierev.tabular.grid import Grid, plain_name
 
@@ -21,8 +23,7 @@ _DESCRIPTIVE_HEADERS = {
     "imdb_id": "imdblink imdburl movieimdblink tconst const imdbtitleid imdbtconst",
     "title": "movie film name movietitle filmtitle moviename filmname primarytitle englishtitle "
     "originaltitle filmlabel movielabel itemlabel",
-    "year": "releaseyear titleyear startyear movieyear yearreleased yr releasedate released "
-    "releasedyear",
+    "year": "releaseyear titleyear startyear movieyear yearreleased yr releasedyear",
     "title_type": "",
     FOREIGN_GROSS: "foreign foreigngross foreignboxoffice foreignsales international "
     "internationalgross internationalboxoffice internationalsales overseas overseasgross",
@@ -32,6 +33,7 @@ _DESCRIPTIVE_HEADERS = {
     "observed_at": "asof collected collectedon datecollected retrieved",
     "facebook_page": "facebookid",
 }
+NOT_VARIABLES = (*_DESCRIPTIVE_HEADERS, IGNORE)
 _TYPE_HEADERS = ("type", "kind", "mediatype", "contenttype")
 # Each names the film only where no column before it in this list, or outside it, does.
 _LESSER_TITLES = ("originaltitle", "name", "seriestitle", "releasegroup", "release")
@@ -54,8 +56,11 @@ def is_imdb5000(grid: Grid) -> bool:
     )
 
 
-def map_columns(grid: Grid, given: Mapping[str, str]) -> ColumnClaims:
-    """Each meaning that the table holds. `given` maps the user's columns to meanings."""
+def map_columns(grid: Grid, given: Mapping[str, str], added: Collection[str] = ()) -> ColumnClaims:
+    """Each meaning that the table holds. `given` maps the user's columns to meanings.
+
+    The `added` columns hold the user's own variables, and so no built-in one.
+    """
     _require_header(grid)
     options = {grid.column_named(column): option for column, option in given.items()}
     stated = {column: _meaning_named(option.split(":")[0]) for column, option in options.items()}
@@ -68,6 +73,11 @@ def map_columns(grid: Grid, given: Mapping[str, str]) -> ColumnClaims:
         name, _ = split_units(column)
         meaning = replace(split_units(f"{column} {grid.units.get(column, '')}")[1], column=column)
         found = stated.get(column) or known.get(name) or _by_content(grid, column)
+        if column not in stated and not _reads_as(found, grid, column):
+            found = None
+        found = found or _category_named_by(name, grid, column)
+        if column in added and found not in _DESCRIPTIVE_HEADERS:
+            continue
         if column in options:
             meaning = with_stated_units(meaning, options[column])
         elif found == "title" and _holds_addresses(grid, column):
@@ -82,7 +92,7 @@ def map_columns(grid: Grid, given: Mapping[str, str]) -> ColumnClaims:
         f"{found[0].column!r} and {found[1].column!r} both look like {name}: choose with "
         + column_option(found[0].column, name)
         for name, found in candidates.items()
-        if len(found) > 1 and name in variables()
+        if len(found) > 1 and name in variables() and not variables()[name].incidental
     ]
     if not {"imdb_id", "title"} & set(candidates):
         questions += [vague_question(found.column, names) for found, names in doubtful.items()]
@@ -94,6 +104,8 @@ def map_columns(grid: Grid, given: Mapping[str, str]) -> ColumnClaims:
         raise unclear_columns(questions)
 
     mapping = {name: min(found, key=partial(_standing, name)) for name, found in candidates.items()}
+    if "release_date" in mapping:
+        mapping = {"year": mapping["release_date"]} | mapping
     return ColumnClaims(mapping, doubtful)
 
 
@@ -111,8 +123,8 @@ def _require_header(grid: Grid) -> None:
     known = _meanings_by_header()
     has_id = any(re.search(r"\btt\d{6}", column) for column in grid.columns)
     has_figure = any(re.fullmatch(r"\W?\d[\d., ]+|.+\(\d{4}\)", column) for column in grid.columns)
-    is_worded = any(split_units(column)[0] in known for column in grid.columns)
-    if has_id or (has_figure and not is_worded and _first_row_is_like_the_rest(grid)):
+    has_known_name = any(split_units(column)[0] in known for column in grid.columns)
+    if has_id or (has_figure and not has_known_name and _first_row_is_like_the_rest(grid)):
         raise MovierevError(
             f"It has no header: its first row ({', '.join(grid.columns[:4])}) is a film's. Add a "
             "row above it that names each column, such as imdb_id, title, year, budget, imdb_score."
@@ -130,11 +142,7 @@ def _holds_addresses(grid: Grid, column: str) -> bool:
 
 def _meanings_by_header() -> dict[str, str]:
     usual = {name: headers.split() for name, headers in _DESCRIPTIVE_HEADERS.items()}
-    usual |= {
-        name: list(variable.usual_headers)
-        for name, variable in variables().items()
-        if variable.is_number
-    }
+    usual |= {name: list(variable.usual_headers) for name, variable in variables().items()}
     return {plain_name(header): name for name in usual for header in (name, *usual[name])}
 
 
@@ -142,9 +150,27 @@ def _vaguely_named_by(header: str) -> list[str]:
     return [v.name for v in variables().values() if header in map(plain_name, v.vague_headers)]
 
 
+def _reads_as(name: str | None, grid: Grid, column: str) -> bool:
+    """False for a `length` of "long", or a `genre` of codes. Any date may still give a year."""
+    variable = variables().get(name or "")
+    if variable is None or not is_worded(variable) or variable.kind == "date":
+        return True
+    records = [text_record(Film(None), variable, cell) for cell in grid.known(column).head(200)]
+    return 2 * sum(bool(record and not record.problem) for record in records) > len(records)
+
+
+def _category_named_by(header: str, grid: Grid, column: str) -> str | None:
+    """A `rating` of PG-13 and R needs no question."""
+    closed = [name for name in _vaguely_named_by(header) if variables()[name].closed]
+    return next((name for name in closed if _reads_as(name, grid, column)), None)
+
+
 def _standing(name: str, meaning: ColumnMeaning) -> tuple[bool, bool, int]:
     """Of several columns that could hold `name`, the lowest is taken."""
     column = plain_name(meaning.column)
+    if name in variables():
+        usual = [plain_name(header) for header in (name, *variables()[name].usual_headers)]
+        return False, False, usual.index(column) if column in usual else len(usual)
     lesser = _LESSER_TITLES.index(column) if column in _LESSER_TITLES else -1
     return column != plain_name(name), "date" in column, lesser
 
@@ -153,7 +179,8 @@ def _meaning_named(name: str) -> str:
     wanted = name.strip().lower().removesuffix("_usd")
     meanings = (*_DESCRIPTIVE_HEADERS, *variables(), IGNORE)
     if wanted not in meanings:
-        raise unknown_name("variable", name, meanings)
+        unknown = unknown_name("variable", name, meanings)
+        raise MovierevError(f"{unknown} To make a variable of your own, use --add for --column.")
     return wanted
 
 

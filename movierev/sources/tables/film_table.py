@@ -26,6 +26,7 @@ from movierev.sources.tables.column_meanings import (
 )
 from movierev.sources.tables.column_options import column_option
 from movierev.sources.tables.header_units import ColumnMeaning, split_units
+from movierev.sources.tables.own_columns import own_records
 from movierev.sources.tables.row_checks import checked_rows, misshapen_rows
 from movierev.sources.tables.row_films import KnownValues, row_films
 from movierev.sources.tables.table_checks import require_legible_titles, require_no_units_in_caption
@@ -47,11 +48,13 @@ def parse_table(
     encoding: str | None = None,
     known: KnownValues = lambda films: pd.DataFrame(),
     insist: bool = False,
+    add: Mapping[str, str] | None = None,
 ) -> Extract:
     """Read a table. `columns` maps its columns to variables, beyond those recognised by name.
 
     Rows outside `years` are left out, and a single year dates a table that gives none. Each column
-    is checked against the `known` values; `insist` exempts those in `columns`.
+    is checked against the `known` values; `insist` exempts those in `columns`. `add` maps
+    columns to variables of the user's own.
     """
     if isinstance(content, bytes):
         grid, checksum = read_grid(content, encoding), hashlib.sha256(content).hexdigest()
@@ -59,7 +62,8 @@ def parse_table(
         is_keyed = any(content.index.names) and not set(content.index.names) & set(content.columns)
         grid = frame_grid(content.reset_index() if is_keyed else content)
         checksum = content_checksum(grid)
-    claims = map_columns(grid, columns)
+    added = {grid.column_named(column): option for column, option in (add or {}).items()}
+    claims = map_columns(grid, columns, added)
     source = "imdb5000" if is_imdb5000(grid) else "table"
     films = row_films(grid, claims.named, known)
     require_legible_titles(grid, films.values())
@@ -75,7 +79,7 @@ def parse_table(
     checked = check_columns(grid, claims, films, known_values, insist)
     mapping = checked.mapping
     require_no_units_in_caption(grid, mapping)
-    used = {meaning.column: target for target, meaning in mapping.items()}
+    used = {meaning.column: target for target, meaning in mapping.items()} | added
     unused = [column for column in grid.columns if column not in used]
     log.info(
         "%s: %s.%s",
@@ -94,6 +98,13 @@ def parse_table(
                 values = without_foreign_budgets(values, grid, mapping, known_values)
             for line, record in values.items():
                 by_line[line].append(record)
+    own_columns = []
+    for column, option in added.items():
+        own, values = own_records(grid, column, option, films)
+        log.info("%s is a %s.", own.variable, own.kind)
+        own_columns.append(own)
+        for line, record in values.items():
+            by_line[line].append(record)
     if FOREIGN_GROSS in mapping:
         for line, record in worldwide_sums(grid, mapping, films).items():
             by_line[line].append(record)
@@ -114,7 +125,9 @@ def parse_table(
     way += tuple(sorted(filter(None, map(_units_beyond_header, mapping.values()))))
     reading = hashlib.sha256(repr(way).encode())
     collection = f"{source}-{reading.hexdigest()[:8]}"
-    return Extract(source, collection, name, checksum, PARSER_VERSION, records, observed_at)
+    return Extract(
+        source, collection, name, checksum, PARSER_VERSION, records, observed_at, own_columns
+    )
 
 
 def _units_beyond_header(meaning: ColumnMeaning) -> str | None:
@@ -133,7 +146,7 @@ def _require_only_names(
     if figures or not {"imdb_id", "title"} <= set(mapping):
         advice = (
             f"Say what a column holds, as in {column_option(figures[0], 'budget')} (the variables "
-            f"are {', '.join(variables())})."
+            f"are {', '.join(variables())}), or make it a variable of your own with --add."
             if figures
             else "No column of a variable has a cell that is filled in."
         )

@@ -28,8 +28,7 @@ def row_films(
     grid: Grid, mapping: Mapping[str, ColumnMeaning], known: KnownValues
 ) -> dict[Any, Film]:
     ids = texts_of(grid, mapping, "imdb_id")
-    dated_by = "year" if "year" in mapping else "release_date"
-    years = texts_of(grid, mapping, dated_by)
+    years = texts_of(grid, mapping, "year")
     # "Unknown" and "None" are titles too.
     titles = grid.texts(mapping["title"].column).to_dict() if "title" in mapping else {}
     if grid.assumed_encoding:
