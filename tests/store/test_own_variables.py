@@ -108,6 +108,7 @@ def test_a_snapshot_carries_them(own, rows):
 
 def test_they_are_corrected_run_and_withdrawn(own, rows, cli):
     movierev.ingest(own / "films.csv", add=ADD)
+    assert movierev.ingest(own / "films.csv", add=ADD)["added"].tolist() == [0]
     cli("correct", "Film 1", "buzz", "-7.25")
     movierev.correct("Film 1", "genres", "war|comedy")
     query = "SELECT buzz, genres FROM movies WHERE title = 'Film 1'"

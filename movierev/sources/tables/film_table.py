@@ -79,7 +79,8 @@ def parse_table(
     checked = check_columns(grid, claims, films, known_values, insist)
     mapping = checked.mapping
     require_no_units_in_caption(grid, mapping)
-    used = {meaning.column: target for target, meaning in mapping.items()} | added
+    used = {meaning.column: target for target, meaning in mapping.items()}
+    used |= {column: option.removesuffix(":category") for column, option in added.items()}
     unused = [column for column in grid.columns if column not in used]
     log.info(
         "%s: %s.%s",
@@ -123,6 +124,7 @@ def parse_table(
     # The same bytes read another way are another collection, which can be withdrawn by itself.
     way = (checksum, sorted(used.items()), observed_at, *(years or ()), *filter(None, [encoding]))
     way += tuple(sorted(filter(None, map(_units_beyond_header, mapping.values()))))
+    way += tuple(sorted(own.kind + own.variable for own in own_columns))
     reading = hashlib.sha256(repr(way).encode())
     collection = f"{source}-{reading.hexdigest()[:8]}"
     return Extract(

@@ -144,7 +144,7 @@ def test_columns_are_mapped_and_the_mapping_is_printed(cli, bundled, rows, tmp_p
         "--format",
         "json",
     )
-    assert "Likes -> facebook_likes. Not used: Rating" in result.stderr
+    assert "Likes -> facebook_likes, Rating -> certificate" in result.stderr
     assert json.loads(result.stdout)[0]["waiting"] == 3
     assert rows("SELECT title, search_hits, facebook_likes FROM movies WHERE search_hits > 0") == [
         ("Gladiator", 900_000, 4321)
@@ -219,7 +219,7 @@ def test_the_imdb_5000_table_brings_real_likes_and_leaves_the_default_run_no_wor
 
 def test_other_real_tables(samples):
     profit = records((samples / "tables" / "movie_profit.csv").read_bytes())
-    assert {(r.variable, r.value) for r in profit if r.film[1:] == ("Aquaman", 2018)} == {
+    assert {(r.variable, r.value) for r in profit if r.film[1:] == ("Aquaman", 2018) and r.value} == {
         ("budget", 1.6e8)
     }
     sheet = (samples / "tables" / "csm_2014_2015.xlsx").read_bytes()
