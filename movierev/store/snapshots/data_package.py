@@ -52,7 +52,6 @@ class SnapshotFiles:
                 dtype=dtypes,
                 keep_default_na=False,
                 na_values=[""],
-                float_precision="round_trip",
             )
             for column in times.keys() & set(frame):
                 frame[column] = pd.to_datetime(frame[column], format=times[column])
