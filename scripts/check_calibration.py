@@ -1,4 +1,4 @@
-"""Check, where the truth is known, that intervals cover and that the contrast errs as claimed.
+"""Check, where the truth is known, that intervals cover and that the answers err as claimed.
 
 python scripts/check_calibration.py --worlds 200
 """
@@ -15,8 +15,10 @@ from movierev.parallel.runner import run_tasks
 from movierev.recording.context import RunContext
 from movierev.seeds import random_stream
 from movierev.stats.known_shapes import RANKS, STEP
+from movierev.stats.paper_results import EXPERIMENT_2
 from movierev.stats.scores import Scores, replicates_of_mean
 from movierev.stats.tradeoff import MOVIE_FORMS, Scale, analyse
+from movierev.stats.verdicts import weigh_evidence
 from movierev.studies.movies.draws import Group, PairSampler, score_draws
 
 # Quick models from along the scale, and a network for its large variation between draws.
@@ -38,8 +40,10 @@ SHAPES = {
     "flat at 70%": np.full(len(RANKS), 0.7),
     "step from 55% to 72%": STEP,
     "rise to a plateau at 0.6": np.interp(RANKS, [0, 0.6], [0.55, 0.72]),
-    "decline of 5 points from 0.75": np.interp(RANKS, [0, 0.75, 1], [0.55, 0.72, 0.67]),
-    "decline of 10 points from 0.75": np.interp(RANKS, [0, 0.75, 1], [0.55, 0.72, 0.62]),
+    "decline of 10 points from 0.5": np.interp(RANKS, [0, 0.5, 1], [0.55, 0.72, 0.62]),
+    "decline of 10 points from 0.6": np.interp(RANKS, [0, 0.6, 1], [0.55, 0.72, 0.62]),
+    "decline of 5 points from 0.8": np.interp(RANKS, [0, 0.8, 1], [0.55, 0.72, 0.67]),
+    "decline of 10 points from 0.8": np.interp(RANKS, [0, 0.8, 1], [0.55, 0.72, 0.62]),
     "decline of 10 points from the start": np.interp(RANKS, [0, 1], [0.72, 0.62]),
 }
 
@@ -87,33 +91,29 @@ def coverage(
     return pd.DataFrame(run_tasks(task, range(worlds), activity="Worlds")).mean()
 
 
-def claims_tradeoff(shape: Floats, draws: int, scatter: float, number: int) -> bool:
+def claims(shape: Floats, draws: int, scatter: float, number: int) -> dict[str, bool]:
     """`scatter` is how far models differ from the shape for reasons other than flexibility."""
     rng = random_stream(number, "shape")
     accuracy = shape + scatter * rng.normal(size=len(shape))
     correct = rng.binomial(200, accuracy, (draws, len(shape))).astype(float)
-    replicates = replicates_of_mean(correct / 200, None, number)[:200]
-    scores = Scores(resolve_models(None), correct[..., None], np.array([200]), replicates)
-    return analyse(scores, Scale(pd.Series(RANKS, PAPER_MODELS)), MOVIE_FORMS).shows_tradeoff
+    replicates = replicates_of_mean(correct / 200, None, number)[:500]
+    mean = correct.mean(axis=0)[None, :, None]
+    scores = Scores(resolve_models(None), mean, np.array([200]), replicates)
+    found = analyse(scores, Scale(pd.Series(RANKS, PAPER_MODELS)), MOVIE_FORMS)
+    verdicts = weigh_evidence(found, EXPERIMENT_2["peak"]).verdicts
+    return {"contrast": found.shows_tradeoff} | {key: it == "yes" for key, it in verdicts.items()}
 
 
-def tradeoff_rates(experiments: int) -> pd.DataFrame:
-    cases = {"one draw": (1, 0.0), "201 draws": (201, 0.0), "201 draws, scatter 1.5": (201, 0.015)}
-    return pd.DataFrame(
-        {
-            case: {
-                name: np.mean(
-                    run_tasks(
-                        partial(claims_tradeoff, shape, *settings),
-                        range(experiments),
-                        activity=name,
-                    )
-                )
-                for name, shape in SHAPES.items()
-            }
-            for case, settings in cases.items()
-        }
-    )
+def claim_rates(experiments: int) -> pd.DataFrame:
+    cases = {"10 draws": (10, 0.0), "201 draws": (201, 0.0), "201 draws, scatter": (201, 0.015)}
+    rates = {
+        (name, case): pd.DataFrame(
+            run_tasks(partial(claims, shape, *settings), range(experiments), activity=name)
+        ).mean()
+        for name, shape in SHAPES.items()
+        for case, settings in cases.items()
+    }
+    return pd.DataFrame(rates).T
 
 
 def main() -> None:
@@ -122,8 +122,8 @@ def main() -> None:
     parser.add_argument("--experiments", type=int, default=1000)
     arguments = parser.parse_args()
     print(
-        "Share called a trade-off",
-        tradeoff_rates(arguments.experiments).round(3).to_string(),
+        "Share of experiments that say yes",
+        claim_rates(arguments.experiments).round(3).to_string(),
         sep="\n",
         flush=True,
     )

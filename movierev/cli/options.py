@@ -57,7 +57,10 @@ Cues = Annotated[
 Log = Annotated[bool, option("Use log(1 + cue).", None, "--log")]
 AsOf = Annotated[str | None, option("Use only values observed by then, as 2011-07.", "DATE")]
 Draws = Annotated[int, option("Further draws of the pairs, for the spread.")]
-Resamples = Annotated[int, option("Bootstrap resamples of the films, for the intervals.")]
+Resamples = Annotated[
+    int | None,
+    option("Resamples of the films, for the intervals. [default: half of --draws, up to 100]"),
+]
 Figures = Annotated[str | None, option("Also save each figure in this folder.", "DIR")]
 FigureFormat = Annotated[str, option("The format of those files.", "svg|png|pdf")]
 Tables = Annotated[str | None, option("Also save each table there, as LaTeX and Markdown.", "DIR")]

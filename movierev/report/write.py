@@ -14,7 +14,7 @@ from movierev.results import Result
 from movierev.store.warehouse import Home, Warehouse
 from movierev.studies.movies.evaluate import Evaluation, evaluate
 from movierev.studies.movies.robustness import latest_robustness
-from movierev.studies.movies.settings import REPORT_RESAMPLES, EvaluationSettings
+from movierev.studies.movies.settings import EvaluationSettings
 from movierev.years import Years
 
 
@@ -61,7 +61,7 @@ def write_report(
     log: bool = EvaluationSettings.log,
     as_of: str | date | None = None,
     draws: int = EvaluationSettings.draws,
-    resamples: int = REPORT_RESAMPLES,
+    resamples: int | None = None,
     ranks: str = EvaluationSettings.ranks,
     replications: int = EvaluationSettings.replications,
     seed: int = EvaluationSettings.seed,

@@ -82,10 +82,15 @@ def direct_contrast(
     )
 
 
-def _groups(rank_scores: Floats, peaks: Floats) -> tuple[Integers, Integers]:
-    count = rank_scores.shape[1]
+def split_by_flexibility(rank_scores: Floats) -> tuple[Integers, Integers]:
+    """For each row, the places of the most flexible seventh of the models, and of the rest."""
     by_flexibility = np.argsort(-rank_scores, axis=1, kind="stable")
-    top, rest = np.split(by_flexibility, [max(1, round(count / 7))], axis=1)
+    top, rest = np.split(by_flexibility, [max(1, round(rank_scores.shape[1] / 7))], axis=1)
+    return top, rest
+
+
+def _groups(rank_scores: Floats, peaks: Floats) -> tuple[Integers, Integers]:
+    count, (top, rest) = rank_scores.shape[1], split_by_flexibility(rank_scores)
     distance = np.abs(np.take_along_axis(rank_scores, rest, axis=1) - peaks[:, None]).round(9)
     nearest = np.argsort(distance, axis=1, kind="stable")[:, : max(2, round(count / 4))]
     return top, np.take_along_axis(rest, nearest, axis=1)

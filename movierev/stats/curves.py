@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import expit, gammaln, log_expit
+from scipy.special import expit, gammaln, log_expit, ndtri
 
 from movierev.errors import MovierevError
 from movierev.models.base import Floats
@@ -100,6 +100,17 @@ def correlations(rank_scores: Floats, accuracy: Floats) -> Floats:
     x, y = ((v - v.mean(axis=-1, keepdims=True)).round(12) for v in (rank_scores, accuracy))
     with np.errstate(invalid="ignore"):
         return np.asarray(np.vecdot(x, y) / np.sqrt(np.vecdot(x, x) * np.vecdot(y, y)))
+
+
+def fisher_interval(r: float, count: int) -> tuple[float, float]:
+    """The 95% interval of a correlation among `count` points."""
+    if count <= 3:
+        return -1.0, 1.0
+    centre, margin = (
+        np.arctanh(np.clip(r, -1 + 1e-12, 1 - 1e-12)),
+        ndtri(0.975) / np.sqrt(count - 3),
+    )
+    return float(np.tanh(centre - margin)), float(np.tanh(centre + margin))
 
 
 def _powers(rank_scores: ArrayLike, powers: ArrayLike) -> Floats:

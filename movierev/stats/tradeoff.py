@@ -10,7 +10,14 @@ import pandas as pd
 
 from movierev.models.base import Flags, Floats
 from movierev.stats.contrast import Contrast, direct_contrast, summits
-from movierev.stats.curves import POWERS, Curves, correlations, fit_curves, interior_peak
+from movierev.stats.curves import (
+    POWERS,
+    Curves,
+    correlations,
+    fisher_interval,
+    fit_curves,
+    interior_peak,
+)
 from movierev.stats.regression import fit_regression
 from movierev.stats.scores import INTERVAL, Scores
 
@@ -55,6 +62,7 @@ class Tradeoff:
         replicates: The same columns, as they might have come out with other luck.
         curves: The reported form: the estimate, and then each replicate.
         contrast: The direct test of a trade-off; None where the flexible end is highest.
+        replicated_ranks: The rank scores of the estimate, and then of each replicate.
     """
 
     rank_scores: "pd.Series[float]"
@@ -65,6 +73,7 @@ class Tradeoff:
     contrast: Contrast | None
     scores: Scores
     forms: Forms
+    replicated_ranks: Floats
 
     def __repr__(self) -> str:
         return f"{self.intervals.round(3)}\n{self.contrast or 'No contrast'}"
@@ -98,8 +107,16 @@ class Tradeoff:
 
     @property
     def intervals(self) -> pd.DataFrame:
-        """`estimate`, `low` and `high` (95%). The peak's is among the replicates that have one."""
+        """`estimate`, `low` and `high` (95%). The peak's is among the replicates that have one.
+
+        That of r also holds Fisher's interval with models as units, or one weak model could pass
+        for a law.
+        """
         low, high = (self.replicates.quantile(share) for share in INTERVAL)
+        counts = {"r": len(self.rank_scores), "r_cue_users": int(self.scores.uses_cues.sum())}
+        for name, count in counts.items():
+            least, most = fisher_interval(self.estimates[name], count)
+            low[name], high[name] = np.minimum(low[name], least), np.maximum(high[name], most)
         return pd.DataFrame({"estimate": self.estimates, "low": low, "high": high})
 
     @property
@@ -139,6 +156,7 @@ def analyse(scores: Scores, scale: Scale, forms: Forms) -> Tradeoff:
         direct_contrast(names, all_ranks, accuracy, peaks),
         scores,
         forms,
+        all_ranks,
     )
 
 

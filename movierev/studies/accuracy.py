@@ -1,6 +1,9 @@
 """What every experiment finds: accuracy by model, and how it goes with flexibility."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar
 
 import pandas as pd
 
@@ -10,8 +13,11 @@ from movierev.flexibility.scales import Flexibility
 from movierev.flexibility.settings import RankSettings
 from movierev.results import Result
 from movierev.stats.curves import POWERS
+from movierev.stats.paper_results import EXPERIMENT_2
 from movierev.stats.scores import Scores
 from movierev.stats.tradeoff import Forms, Tradeoff, analyse
+from movierev.stats.verdicts import Evidence, weigh_evidence
+from movierev.studies.answers import Answer, answer_claims, no_answers
 from movierev.tabular.columns import UserTable
 
 
@@ -28,6 +34,9 @@ class AccuracyResult(Result):
         recovery: The flexibility simulation, if it was used.
     """
 
+    published: ClassVar[Mapping[str, float]] = EXPERIMENT_2
+    """The paper's figures that the answers refer to."""
+
     settings: RankSettings
     accuracy: pd.DataFrame
     tradeoffs: dict[str, Tradeoff]
@@ -37,17 +46,30 @@ class AccuracyResult(Result):
     def scale(self) -> str:
         """The name of the scale that `tradeoff` is on."""
         if not self.tradeoffs:
-            cause = (
-                'this run left flexibility out. Use ranks="measured" or ranks="paper"'
-                if self.settings.ranks == "none"
-                else "it needs four or more models of different flexibility. Name more models"
-            )
-            raise MovierevError(f"There is no trade-off to report: {cause}.")
+            raise MovierevError(f"There is no trade-off to report. {self._why_no_tradeoff}")
         return next(iter(self.tradeoffs))
 
     @property
     def tradeoff(self) -> Tradeoff:
         return self.tradeoffs[self.scale]
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        """The numbers behind `answers`."""
+        return weigh_evidence(self.tradeoff, self.published["peak"])
+
+    @cached_property
+    def answers(self) -> dict[str, Answer]:
+        """`flexibility_helps`, `simpler_model_wins` and `peak_replicates`."""
+        if not self.tradeoffs:
+            return no_answers(self.published, self._why_no_tradeoff)
+        return answer_claims(self.evidence, self.published)
+
+    @property
+    def _why_no_tradeoff(self) -> str:
+        if self.settings.ranks == "none":
+            return "This run left flexibility out; --ranks measured puts it in."
+        return "It takes four or more models of different flexibility to tell."
 
     @property
     def mean_accuracy(self) -> "pd.Series[float]":

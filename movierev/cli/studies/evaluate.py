@@ -24,7 +24,7 @@ def evaluate(
     as_of: options.AsOf = None,
     models: options.Models = None,
     draws: options.Draws = EvaluationSettings.draws,
-    resamples: options.Resamples = EvaluationSettings.resamples,
+    resamples: options.Resamples = None,
     ranks: options.Ranks = EvaluationSettings.ranks,
     replications: options.Replications = EvaluationSettings.replications,
     seed: options.Seed = EvaluationSettings.seed,

@@ -10,7 +10,7 @@ from movierev.cli.options import Format, option
 from movierev.cli.output import note, progress_bar
 from movierev.cli.results import print_result
 from movierev.report.render.terminal import paragraph
-from movierev.studies.movies.settings import REPORT_RESAMPLES, EvaluationSettings
+from movierev.studies.movies.settings import EvaluationSettings
 
 
 def report(
@@ -30,7 +30,7 @@ def report(
     as_of: options.AsOf = None,
     models: options.Models = None,
     draws: options.Draws = EvaluationSettings.draws,
-    resamples: options.Resamples = REPORT_RESAMPLES,
+    resamples: options.Resamples = None,
     ranks: options.Ranks = EvaluationSettings.ranks,
     replications: options.Replications = EvaluationSettings.replications,
     seed: options.Seed = EvaluationSettings.seed,

@@ -57,7 +57,7 @@ def evaluate(
     log: bool = EvaluationSettings.log,
     as_of: str | date | None = None,
     draws: int = EvaluationSettings.draws,
-    resamples: int = EvaluationSettings.resamples,
+    resamples: int | None = None,
     ranks: str = EvaluationSettings.ranks,
     replications: int = EvaluationSettings.replications,
     seed: int = EvaluationSettings.seed,
@@ -86,7 +86,8 @@ def evaluate(
         log: Compare log(1 + cue) rather than the cue.
         as_of: Use only scores and counts observed by the end of this year, month or day.
         draws: Further draws of the pairs, for the spread.
-        resamples: Bootstrap resamples of the films. Without them, intervals are for these films.
+        resamples: Bootstrap resamples of the films; by default half of `draws`, up to 100, and none
+            under 20 draws. Without them, intervals are for these very films.
         ranks: "measured" for flexibility from the recovery simulation, "paper" for Table 1's.
         replications: Replications of that simulation.
         seed: Decides the pairs and the models' guesses.
@@ -127,7 +128,7 @@ def score_films(
 ) -> Evaluation:
     settings, sampler, scales = selection.settings, sampler_of(selection), flexibility.scales
     require_enough_models(scales[settings.ranks].scores, "cubic")
-    scores = score_draws(sampler, settings.draws + 1, settings.resamples, context)
+    scores = score_draws(sampler, settings.draws + 1, settings.resample_count, context)
 
     accuracy = model_table(scores, flexibility).assign(accuracy=scores.by_draw[0])
     further = pd.DataFrame(scores.by_draw[1:])

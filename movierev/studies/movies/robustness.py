@@ -15,9 +15,12 @@ from movierev.recording.context import Models, RunContext
 from movierev.recording.runs import RunRecord, stored_runs, stored_tables
 from movierev.recording.study import Inputs, Study, run_study
 from movierev.results import Result
+from movierev.stats.paper_results import EXPERIMENT_2
 from movierev.stats.scores import Scores, replicates_of_mean
 from movierev.stats.tradeoff import MOVIE_FORMS, Forms, Scale, analyse
+from movierev.stats.verdicts import weigh_evidence
 from movierev.store.warehouse import Home, Warehouse
+from movierev.studies.answers import QUESTIONS, Answer, count_answers
 from movierev.studies.movies.evaluate import Evaluation, read_films
 from movierev.studies.movies.resumable import score_resumably
 from movierev.studies.movies.selection import Selection
@@ -52,6 +55,11 @@ class Robustness(Result):
     table: pd.DataFrame
     accuracy: pd.DataFrame
     settings: RobustnessSettings
+
+    @property
+    def answers(self) -> dict[str, Answer]:
+        """The three answers, as far as the specifications agree on them."""
+        return count_answers(self.table[list(QUESTIONS)], EXPERIMENT_2)
 
     @property
     def by_model(self) -> pd.DataFrame:
@@ -173,6 +181,7 @@ def _findings(scores: Scores, scale: Scale) -> dict[str, Any]:
         "tradeoff": tradeoff.shows_tradeoff,
         "best_model": accuracy.idxmax(),
         "best_accuracy": accuracy.max(),
+        **weigh_evidence(tradeoff, EXPERIMENT_2["peak"]).verdicts,
     }
 
 

@@ -10,7 +10,7 @@ from movierev.names import split_names
 from movierev.settings import Settings
 from movierev.years import EARLIEST, LATEST, Years, end_of, parse_years
 
-REPORT_RESAMPLES = 100
+_MOST_RESAMPLES, _FEWEST_RESAMPLES = 100, 10
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,13 +77,21 @@ class ExperimentSettings(RankSettings, FilmSettings):
 @dataclass(frozen=True, kw_only=True)
 class EvaluationSettings(ExperimentSettings):
     draws: int = 200
-    resamples: int = 0
+    resamples: int | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
         require_between("--draws", self.draws, 0, 100_000)
+        self._keep("resamples", self.resample_count)
         if self.resamples:
-            require_between("--resamples", self.resamples, 10, 10_000)
+            require_between("--resamples", self.resamples, _FEWEST_RESAMPLES, 10_000)
+
+    @property
+    def resample_count(self) -> int:
+        """By default it follows `draws`, so that a run of few draws stays a quick one."""
+        half = min(self.draws // 2, _MOST_RESAMPLES)
+        usual = half if half >= _FEWEST_RESAMPLES else 0
+        return usual if self.resamples is None else self.resamples
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -18,6 +18,7 @@ from movierev.recording.context import Models, RunContext
 from movierev.recording.study import Inputs, run_study
 from movierev.seeds import random_stream
 from movierev.stats.over_people import resample_people, time_effect
+from movierev.stats.paper_results import EXPERIMENT_1
 from movierev.stats.scores import Scores
 from movierev.stats.tradeoff import CHOICE_FORMS
 from movierev.store.warehouse import Home
@@ -46,6 +47,7 @@ class Choices(OwnTablesResult):
     """
 
     study = "choices"
+    published = EXPERIMENT_1
 
     settings: ChoiceSettings
     scores: pd.DataFrame
