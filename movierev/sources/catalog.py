@@ -53,7 +53,7 @@ _IN_ORDER_OF_PRECEDENCE = (
         _IMDB_TERMS,
         names_from_imdb=True,
         restricted=True,
-        live=LiveAccess("films, scores and votes", "nothing; downloads about 240 MB"),
+        live=LiveAccess("films, scores, votes, runtime, genres", "nothing; downloads about 240 MB"),
     ),
     Source(
         "imdb_page",
@@ -99,7 +99,7 @@ _IN_ORDER_OF_PRECEDENCE = (
         "https://en.wikipedia.org",
         "CC-BY-SA-4.0",
         live=LiveAccess(
-            "budget, gross, page views, search counts",
+            "budget, gross, details, page views, search counts",
             "no key; runs imdb first; 20 times faster with MOVIEREV_CONTACT",
             library="mwparserfromhell",
             install_note="Without a C compiler, first set WITH_EXTENSION=0 in the environment.",
@@ -114,7 +114,7 @@ _IN_ORDER_OF_PRECEDENCE = (
         "TMDB's API terms: non-commercial, with attribution, stored for six months at most",
         restricted=True,
         keep_days=182,
-        live=LiveAccess("budget, worldwide gross, Facebook page names", "TMDB_API_KEY"),
+        live=LiveAccess("budget, worldwide gross, details, Facebook page names", "TMDB_API_KEY"),
     ),
     Source(
         "wayback",

@@ -87,6 +87,10 @@ class Client:
     def close(self) -> None:
         self._session.close()
 
+    def has_archived(self, service: Service, path: str, parameters: Mapping[str, object]) -> bool:
+        url = _url(service, path, parameters)
+        return self.archive.find(url, unsettled_too=self.offline) is not None
+
     def get(
         self,
         service: Service,
@@ -99,7 +103,7 @@ class Client:
         `parse` sees statuses 200, 400 and 404. If it raises or returns None, the bytes are kept for
         --offline, but the next run asks again.
         """
-        url = f"https://{service.host}{path}" + (f"?{urlencode(parameters)}" if parameters else "")
+        url = _url(service, path, parameters)
         archived = self.archive.find(url, unsettled_too=self.offline)
         if archived is None and self.offline:
             raise MovierevError("It is not in the archive. Run without --offline.")
@@ -289,3 +293,7 @@ def _without_key(content: bytes, service: Service) -> bytes:
         for form in {service.key, quote(service.key, safe=""), quote_plus(service.key)}:
             content = content.replace(form.encode(), b"REDACTED")
     return content
+
+
+def _url(service: Service, path: str, parameters: Mapping[str, object]) -> str:
+    return f"https://{service.host}{path}" + (f"?{urlencode(parameters)}" if parameters else "")

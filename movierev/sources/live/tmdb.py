@@ -1,20 +1,22 @@
-"""The Movie Database: budgets, worldwide grosses and Facebook page names."""
+"""The Movie Database: budgets, worldwide grosses, details and Facebook page names."""
 
 import re
 from collections.abc import Iterator
 from typing import Any
 
 from movierev.errors import MovierevError
+from movierev.sources.details import detail_records
 from movierev.sources.live.archive import Reply
 from movierev.sources.live.client import Service
 from movierev.sources.live.job import Job
 from movierev.sources.records import FACEBOOK_PAGE, Film, Record
 
-PARSER_VERSION = 1
+PARSER_VERSION = 2
 
 _LAST_PAGE = 500
 # TMDB's years and order differ a little from IMDb's, so its list is read past the top.
 _MARGIN = 1.2
+_IN_CINEMAS = (2, 3)  # limited and wide, among its types of release
 
 
 def collect(job: Job) -> None:
@@ -48,7 +50,11 @@ def collect(job: Job) -> None:
         return job.keep("tmdb", reply, PARSER_VERSION, records)
 
     def details(number: int) -> None:
-        job.client.get(tmdb, f"/3/movie/{number}", {"append_to_response": "external_ids"}, read)
+        path, query = f"/3/movie/{number}", {"append_to_response": "external_ids"}
+        # An archive of 0.1.0 has the replies without release dates, and stays usable.
+        if not job.client.has_archived(tmdb, path, query):
+            query = {"append_to_response": "external_ids,release_dates"}
+        job.client.get(tmdb, path, query, read)
 
     def find(film: Film) -> None:
         path, query = f"/3/find/{film.imdb_id}", {"external_source": "imdb_id"}
@@ -81,6 +87,21 @@ def movie_records(body: Any) -> Iterator[Record]:
             yield Record(film, variable, float(body[field]))
     if page := body["external_ids"].get("facebook_id"):
         yield Record(film, FACEBOOK_PAGE, text=page)
+    # The reply's own `release_date` may be any country's.
+    in_the_us = sorted(
+        (release["release_date"][:10], release["certification"] or "")
+        for country in (body.get("release_dates") or {}).get("results", [])
+        if country["iso_3166_1"] == "US"
+        for release in country["release_dates"]
+        if release["type"] in _IN_CINEMAS
+    )
+    yield from detail_records(
+        film,
+        runtime=str(body.get("runtime") or ""),
+        genres="|".join(genre["name"] for genre in body.get("genres") or []),
+        release_date=in_the_us[0][0] if in_the_us else "",
+        certificate=next((rated for _, rated in in_the_us if rated), ""),
+    )
 
 
 def _body(reply: Reply) -> Any:

@@ -13,11 +13,11 @@ from movierev.sources.live import wikidata, wikimedia
 from movierev.sources.live.archive import Reply
 from movierev.sources.live.client import setting
 from movierev.sources.live.job import Job, batches
-from movierev.sources.money.wikipedia_infobox import money_records
+from movierev.sources.money.wikipedia_infobox import infobox_records
 from movierev.sources.records import Film, Record
 
 HOST = "en.wikipedia.org"
-PARSER_VERSION = 1
+PARSER_VERSION = 2
 
 _VIEWS = "/api/rest_v1/metrics/pageviews/per-article/en.wikipedia/all-access/user"
 _TITLES_A_CALL = 50
@@ -74,7 +74,7 @@ def _infoboxes(job: Job, articles: Mapping[Film, str], films: Sequence[Film]) ->
         for film in films:
             if articles[film] in leads:
                 try:
-                    records += money_records(film, leads[articles[film]])
+                    records += infobox_records(film, leads[articles[film]])
                     with_infobox.append(film)
                 except MovierevError as error:
                     records.append(Record(film, text=articles[film], problem=str(error)))

@@ -8,6 +8,7 @@ from movierev.sources.money.amounts import LONGEST_TEXT, amount_record
 from movierev.sources.money.grosses import DOMESTIC, WORLDWIDE, gross_record, set_aside
 from movierev.sources.money.wikitext import infobox_values
 from movierev.sources.records import Film, Record
+from movierev.sources.wikipedia_details import infobox_details
 
 # Sources that differ by more than this factor are not estimates of the same thing.
 WIDEST_DISAGREEMENT = 2
@@ -41,10 +42,13 @@ class _QualifiedAmount(NamedTuple):
     is_adjusted: bool
 
 
-def money_records(film: Film, wikitext: str) -> list[Record]:
-    """The budget and grosses of an article's {{Infobox film}}; an error if it has none."""
-    values = infobox_values(wikitext, ("budget", "gross", "country"))
-    return field_records(film, *(values.get(name, "") for name in ("budget", "gross", "country")))
+def infobox_records(film: Film, wikitext: str) -> list[Record]:
+    """What an article's {{Infobox film}} says; an error if it has none."""
+    names = ("budget", "gross", "country", "runtime", "released")
+    values = infobox_values(wikitext, names)
+    budget, gross, country, runtime, released = (values.get(name, "") for name in names)
+    money = field_records(film, budget, gross, country)
+    return money + infobox_details(film, runtime, released, country)
 
 
 def field_records(film: Film, budget: str, gross: str, country: str) -> list[Record]:

@@ -101,6 +101,8 @@ def _template(template: "Template") -> str:
         return ""
     given = [_plain(each.value).strip() for each in template.params if each.name.strip().isdigit()]
     first, second, *_ = [*given, "", ""]
+    if name in ("film date", "filmdate", "start date"):
+        return _dates(given)
     if name in _CHARACTERS:
         return _CHARACTERS[name]
     if _LISTS.fullmatch(name):
@@ -120,6 +122,16 @@ def _template(template: "Template") -> str:
         return f" {currency} {first}"
     # Left in view, so that the figure beside it is refused rather than misread.
     return f"{{{name}}}"
+
+
+def _dates(given: list[str]) -> str:
+    """{{Film date}} has a year, month, day and place for each release."""
+    releases = ([*given[start : start + 4], "", "", ""][:4] for start in range(0, len(given), 4))
+    return "".join(
+        f"\n{year}-{month:0>2}-{day:0>2}" + (f" ({place})" if place else "")
+        for year, month, day, place in releases
+        if all(map(str.isdigit, (year, month, day)))
+    )
 
 
 def _sum(expression: str) -> str | None:

@@ -4,6 +4,7 @@ import re
 from typing import TYPE_CHECKING
 
 from movierev.errors import MovierevError
+from movierev.sources.details import detail_records
 from movierev.sources.money.amounts import amount_record
 from movierev.sources.money.grosses import DOMESTIC, WORLDWIDE, gross_record, set_aside
 from movierev.sources.pages.imdb_fields import imdb_id
@@ -63,15 +64,53 @@ def _summary(page: Markup) -> LayoutRecords:
         # The international gross is only the difference between the other two.
         if figure not in _BLANKS and territory != "International":
             grosses.append(gross_record(film, figure, territory, None))
+    cells = (children(entry) for entry in soup.select(".mojo-summary-values > div"))
+    facts = {words(pair[0]): pair[1] for pair in cells if len(pair) > 1}
+    of_release = grosses + _us_release(page, film, facts, is_title)
     if not is_title and (release := _release_group(page)) != "Original Release":
-        grosses = [set_aside(gross, f"covers one release only ({release})") for gross in grosses]
+        of_release = [set_aside(r, f"covers one release only ({release})") for r in of_release]
 
-    records = [Record(film), *grosses]
-    for entry in soup.select(".mojo-summary-values > div"):
-        label, figure, *_ = [*map(words, children(entry)), "", ""]
-        if label == "Budget" and figure not in _BLANKS:
-            records.append(amount_record(film, "budget", figure))
+    records = [Record(film), *of_release]
+    if (budget := words(facts.get("Budget"))) not in _BLANKS:
+        records.append(amount_record(film, "budget", budget))
+    records += detail_records(
+        film,
+        runtime=words(facts.get("Running Time")),
+        certificate=words(facts.get("MPAA")),
+        genres=_genres(words(facts.get("Genres"))),
+    )
     return LayoutRecords(layout, records)
+
+
+def _us_release(page: Markup, film: Film, facts: "dict[str, Tag]", is_title: bool) -> list[Record]:
+    """The date, opening and theatres, where the page has those of the domestic market."""
+    if "Domestic" in map(words, page.soup.select("option[selected]")):
+        opening = re.match(r"\$[\d,]*\d", _spaced(facts.get("Opening")))
+        return detail_records(
+            film,
+            release_date=words(facts.get("Release Date")).partition(" - ")[0],
+            opening_weekend=opening[0] if opening else "",
+            theatres=words(facts.get("Widest Release")),
+        )
+    # A title with several releases has a table of those instead of one of markets.
+    rows = [list(map(words, children(row))) for row in page.soup.select("tr")]
+    markets = (row[1:3] for row in rows if len(row) == 4 and row[0] == "Domestic")
+    day, figure = next(markets, ("", ""))
+    earliest = words(facts.get("Earliest Release Date"))
+    return detail_records(
+        film,
+        release_date=day or (earliest if "Domestic" in earliest else ""),
+        opening_weekend=words(facts.get("Domestic Opening")) if is_title else figure,
+    )
+
+
+def _spaced(tag: "Tag | None") -> str:
+    """The opening and its theatres stand side by side with no space between them."""
+    return tag.get_text(" ", strip=True) if tag else ""
+
+
+def _genres(text: str) -> str:
+    return "|".join(text.split())
 
 
 def _release_group(page: Markup) -> str:
@@ -112,9 +151,29 @@ def _chart_row(row: "Tag", headings: list[str], columns: dict[str, str], year: i
     for heading, variable in {**columns, "Budget": "budget"}.items():
         if cells.get(heading, "") not in _BLANKS:
             records.append(amount_record(film, variable, cells[heading]))
+    records += detail_records(
+        film,
+        runtime=cells.get("Running Time", ""),
+        genres=_genres(cells.get("Genre", "")),
+        opening_weekend=cells.get("Opening", ""),
+        # The view "In-year releases" has the widest release first, and then the opening's.
+        theatres=words(children(row)[headings.index("Theaters")]) if "Theaters" in cells else "",
+        release_date=_certain_date(cells, year),
+    )
     if is_rerelease:
         return [set_aside(record, f"a re-release ({(note or title)[:80]})") for record in records]
     return records
+
+
+def _certain_date(cells: dict[str, str], year: int) -> str:
+    """A chart's date, unless its year would be a guess, as for a run that spans two years."""
+    day = cells.get("Release Date") or cells.get("Open", "")
+    if not re.fullmatch(r"\w{3} [0-9]{1,2}", day):
+        return day
+    is_in_year_view = "Total Gross" not in cells
+    in_year, total = _number(cells.get("Gross", "")), _number(cells.get("Total Gross", ""))
+    is_mostly_in_year = in_year == total or (day[:3] != "Dec" and in_year > 0.9 * total)
+    return f"{day}, {year}" if is_in_year_view or is_mostly_in_year else ""
 
 
 def _release_year(cells: dict[str, str], year: int) -> int | None:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from movierev.sources.money.amounts import amount_record
 from movierev.sources.money.grosses import DOMESTIC
+from movierev.sources.pages import imdb_details as details
 from movierev.sources.pages import imdb_fields as fields
 from movierev.sources.pages.markup import (
     LayoutRecords,
@@ -32,7 +33,8 @@ def read_embedded(page: Markup) -> LayoutRecords | None:
     results = dig(page.next_data, "props", "pageProps", "searchResults", "titleResults")
     translated = fields.is_localised(page.next_data)
     items = dig_list(results, "titleListItems")
-    records = [record for item in items for record in _item(item, translated)]
+    is_american = details.is_american_list(dig_text(item, "certificate") for item in items)
+    records = [record for item in items for record in _item(item, translated, is_american)]
     known = {record.film.imdb_id for record in records} - {None}
     if not known:
         return None
@@ -47,11 +49,14 @@ def read(page: Markup) -> LayoutRecords | None:
     soup = page.soup
     if soup.select_one(".lister-list, .lister-item"):
         rows = soup.select(".lister-item:has(.lister-item-header)")
-        return LayoutRecords("imdb_search_lister", [r for row in rows for r in _lister_row(row)])
+        is_american = _is_american(rows)
+        records = [r for row in rows for r in _lister_row(row, is_american)]
+        return LayoutRecords("imdb_search_lister", records)
     if soup.select_one("table.results td.title"):
         rows = soup.select("table.results tr:has(> td.title)")
         headings = [words(cell) for cell in soup.select("table.results th:not([colspan])")]
-        records = [r for row in rows for r in _table_row(row, headings)]
+        is_american = _is_american(rows)
+        records = [r for row in rows for r in _table_row(row, headings, is_american)]
         return LayoutRecords("imdb_search_table", records)
     records = _cards(page)
     return (
@@ -61,13 +66,17 @@ def read(page: Markup) -> LayoutRecords | None:
     )
 
 
+def _is_american(rows: "list[Tag]") -> bool:
+    return details.is_american_list(map(details.listed_certificate, rows))
+
+
 def _row(film: Film, records: list[Record], kind: str) -> list[Record]:
     if not film.imdb_id:
         return [Record(film, problem="the search result has no IMDb id")]
     return fields.of_type(records, kind)
 
 
-def _item(item: Any, translated: bool) -> list[Record]:
+def _item(item: Any, translated: bool, is_american: bool) -> list[Record]:
     film, records = fields.named(
         fields.imdb_id(dig_text(item, "titleId")),
         dig_text(item, "titleText") or dig_text(item, "titleText", "text"),
@@ -77,6 +86,7 @@ def _item(item: Any, translated: bool) -> list[Record]:
     )
     rating = dig(item, "ratingSummary") or dig(item, "ratingsSummary")
     records += fields.rating_records(film, dig(rating, "aggregateRating"), dig(rating, "voteCount"))
+    records += details.of_embedded_result(film, item, is_american)
     return _row(film, records, dig_text(item, "titleType", "id") or "type not given")
 
 
@@ -89,14 +99,15 @@ def _cards(page: Markup) -> list[Record]:
         or fields.is_foreign(page.attribute("html", "lang"))
         or any(label and not label.startswith("IMDb rating") for label in labels)
     )
-    return [record for card in cards for record in _card(card, translated)]
+    is_american = not translated and _is_american(cards)
+    return [record for card in cards for record in _card(card, translated, is_american)]
 
 
-def _card(card: "Tag", translated: bool) -> list[Record]:
+def _card(card: "Tag", translated: bool, is_american: bool) -> list[Record]:
     link = card.select_one(f":is(.dli-title, .cli-title) {_TITLE_LINK}")
-    details = card.select_one("[class*=li-title-metadata-item], [class*=li-title-metadata] li")
+    first_item = card.select_one("[class*=li-title-metadata-item], [class*=li-title-metadata] li")
     # A title without a year starts with its running time or certificate.
-    years = words(details) if re.match(r"\d{4}", words(details)) else ""
+    years = words(first_item) if re.match(r"\d{4}", words(first_item)) else ""
     year, kind = fields.year_and_type(f"({years})")
     if card.select_one("[class*=li-ep-title]"):
         kind = "TV Episode"
@@ -107,10 +118,11 @@ def _card(card: "Tag", translated: bool) -> list[Record]:
     )
     score, _, votes = words(card.select_one(".ipc-rating-star--imdb")).partition("(")
     records += fields.rating_records(film, score, votes)
+    records += details.of_listed_result(film, card, is_american)
     return _row(film, records, kind)
 
 
-def _lister_row(row: "Tag") -> list[Record]:
+def _lister_row(row: "Tag", is_american: bool) -> list[Record]:
     # An episode's heading links its series first.
     links = row.select(f".lister-item-header {_TITLE_LINK}")
     link = links[-1] if links else None
@@ -136,10 +148,11 @@ def _lister_row(row: "Tag") -> list[Record]:
             records.append(amount_record(film, DOMESTIC, f"${exact:,}"))
         else:
             records.append(amount_record(film, DOMESTIC, words(gross)))
+    records += details.of_listed_result(film, row, is_american)
     return _row(film, records, "TV Episode" if len(links) > 1 else kind)
 
 
-def _table_row(row: "Tag", headings: list[str]) -> list[Record]:
+def _table_row(row: "Tag", headings: list[str], is_american: bool) -> list[Record]:
     episode = row.select_one(f"td.title .episode {_TITLE_LINK}")
     link = episode or row.select_one(f"td.title {_TITLE_LINK}")
     year, kind = fields.year_and_type(words(row.select_one(".year_type")))
@@ -156,6 +169,7 @@ def _table_row(row: "Tag", headings: list[str]) -> list[Record]:
         columns.get("Num Votes", votes),
     )
     records += [amount_record(film, DOMESTIC, cell) for cell in cells if cell.startswith("$")]
+    records += details.of_listed_result(film, row, is_american)
     return _row(film, records, "TV Episode" if episode else kind)
 
 

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from movierev.sources.money.amounts import amount_record
 from movierev.sources.money.grosses import DOMESTIC, WORLDWIDE, gross_record
+from movierev.sources.pages import imdb_details as details
 from movierev.sources.pages import imdb_fields as fields
 from movierev.sources.pages.markup import (
     LayoutRecords,
@@ -75,6 +76,9 @@ def read_embedded(page: Markup) -> LayoutRecords | None:
             records += _visible_money(page, film, variable)
         elif main[key] is not None:
             records += _embedded_money(film, variable, dig(main[key], part) or main[key])
+    if opening := dig(main, "openingWeekendGross", "gross", "total"):
+        records += _embedded_money(film, "opening_weekend", opening)
+    records += details.of_embedded_title(film, top, main)
     links = dig_list(main, "detailsExternalLinks", "edges")
     records += _facebook_pages(film, (dig_text(link, "node", "url") for link in links))
     return LayoutRecords("imdb_title_next", fields.of_type(records, kind))
@@ -129,6 +133,7 @@ def _hero(page: Markup, film_id: str) -> LayoutRecords | None:
     )
     for variable in _VISIBLE_MONEY:
         records += _visible_money(page, film, variable)
+    records += details.of_hero(film, page, linked)
     links = soup.select("[data-testid*=officialsites] a")
     records += _facebook_pages(film, (attribute(link, "href") for link in links))
     return LayoutRecords("imdb_title_hero", fields.of_type(records, kind))
@@ -157,6 +162,7 @@ def _text_blocks(page: Markup, film_id: str) -> LayoutRecords | None:
     translated = _is_renamed_abroad(original, language, country)
     film, records = fields.named(film_id, shown, original, year, translated)
     records += fields.rating_records(film, *_old_rating(page))
+    records += details.of_labelled_blocks(film, page)
 
     for label, block in blocks.items():
         text = words(block).partition(":")[2].strip()
@@ -197,6 +203,7 @@ def _tn15(page: Markup, film_id: str) -> LayoutRecords | None:
     score = words(page.soup.select_one(".starbar-meta b, .general.rating b + b"))
     votes = words(page.soup.select_one(":is(.starbar-meta, .general.rating) a[href$=ratings]"))
     records += fields.rating_records(film, score, votes.partition(" ")[0])
+    records += details.of_labelled_blocks(film, page)
     return LayoutRecords(
         "imdb_title_tn15", fields.of_type(records, "series" if shown[0] == '"' else kind)
     )

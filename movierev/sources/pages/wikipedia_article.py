@@ -9,6 +9,7 @@ from movierev.sources.money.wikipedia_infobox import field_records
 from movierev.sources.pages.imdb_fields import imdb_id, is_foreign
 from movierev.sources.pages.markup import LayoutRecords, Markup, attribute, children, words
 from movierev.sources.records import Film, Record
+from movierev.sources.wikipedia_details import infobox_details
 
 if TYPE_CHECKING:
     from bs4 import Tag
@@ -43,7 +44,8 @@ def read(page: Markup) -> LayoutRecords | None:
     )
     country = rows.get("Country") or rows.get("Countries", "")
     money = field_records(film, rows.get("Budget", ""), rows.get("Box office", ""), country)
-    return LayoutRecords("wikipedia_article", [Record(film), *money])
+    details = infobox_details(film, rows.get("Running time", ""), released, country)
+    return LayoutRecords("wikipedia_article", [Record(film), *money, *details])
 
 
 def _is_about_a_film(rows: dict[str, str]) -> bool:

@@ -16,15 +16,17 @@ import duckdb
 
 from movierev import limits
 from movierev.errors import MovierevError
+from movierev.sources.details import detail_records
 from movierev.sources.records import OTHER_TITLE, Extract, Film, Record
 from movierev.tabular.decoding import decode
 
-PARSER_VERSION = 1
+PARSER_VERSION = 2
 
 _NEEDED = {
     "basics": {"tconst", "titleType", "primaryTitle", "originalTitle", "isAdult", "startYear"},
     "ratings": {"tconst", "averageRating", "numVotes"},
 }
+_DETAILS = ("runtimeMinutes", "genres")
 
 # Nothing in these files is quoted, and some titles open with a quotation mark.
 _SCAN = """read_csv(
@@ -36,7 +38,8 @@ _SCAN = """read_csv(
 
 _CANDIDATES = f"""
 WITH films AS (
-    SELECT tconst, primaryTitle, originalTitle, TRY_CAST(startYear AS INTEGER) AS year
+    SELECT tconst, primaryTitle, originalTitle, TRY_CAST(startYear AS INTEGER) AS year,
+        {{details}}
     FROM {_SCAN.format(kind="basics")}
     WHERE titleType = 'movie' AND isAdult = '0'
         AND year IS NOT NULL AND ($years IS NULL OR list_contains($years::INTEGER[], year))
@@ -66,7 +69,7 @@ def dataset_kind(path: Path) -> str | None:
 def read_datasets(
     basics: DatasetFile, ratings: DatasetFile, years: Sequence[int] | None, candidates: int
 ) -> list[Extract]:
-    """Each year's most-voted films, with their scores and votes. None is every year."""
+    """Each year's most-voted films, with scores, votes and details. None is every year."""
     with ThreadPoolExecutor(1) as background:
         checksums = [background.submit(_checksum, file) for file in (basics, ratings)]
         rows = _candidates({"basics": basics, "ratings": ratings}, years, candidates)
@@ -74,11 +77,12 @@ def read_datasets(
         wanted = "no film of those years" if years else "no film, only other kinds of title"
         raise MovierevError(f"{basics.location} lists {wanted}.")
     names, measures = [], []
-    for imdb_id, title, original, year, score, votes in rows:
+    for imdb_id, title, original, year, runtime, genres, score, votes in rows:
         film = Film(imdb_id, title, year)
         names.append(Record(film))
         if original != title:
             names.append(Record(film, OTHER_TITLE, text=original))
+        names += detail_records(film, runtime=runtime or "", genres=genres or "")
         if votes is not None:
             measures += [Record(film, "imdb_score", score), Record(film, "imdb_votes", votes)]
     collection = f"imdb-{checksums[1].result()[:8]}"
@@ -114,10 +118,13 @@ def _candidates(
             f"{kind}_columns": dict.fromkeys(_header(file.path), "VARCHAR"),
             f"{kind}_compression": "gzip" if _is_gzip(file.path) else "none",
         }
+    # A copy that someone has slimmed may lack these.
+    details = [name if name in parameters["basics_columns"] else "NULL" for name in _DETAILS]
+    query = _CANDIDATES.replace("{details}", ", ".join(details))
     with duckdb.connect(config={"temp_directory": ""}) as connection:
         connection.execute("SET enable_progress_bar = false")
         try:
-            rows = connection.execute(_CANDIDATES, parameters).fetchall()
+            rows = connection.execute(query, parameters).fetchall()
         except duckdb.Error as error:
             reason = str(error).splitlines()[0]
             raise MovierevError(f"IMDb's files are damaged or cut short: {reason}") from error

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from movierev.errors import MovierevError
-from movierev.sources.money.wikipedia_infobox import money_records
+from movierev.sources.money.wikipedia_infobox import infobox_records
 from movierev.sources.records import Film
 from tests.sources.pages.page_reading import problems, usable
 
@@ -15,7 +15,7 @@ FILM = Film("tt9000001")
 
 def read(**values):
     lines = "".join(f"| {name} = {value or ''}\n" for name, value in values.items())
-    return money_records(FILM, f"{{{{Use dmy dates}}}}\n{{{{Infobox film\n{lines}}}}}\nA film.")
+    return infobox_records(FILM, f"{{{{Use dmy dates}}}}\n{{{{Infobox film\n{lines}}}}}\nA film.")
 
 
 def amounts(records):
@@ -113,7 +113,7 @@ def test_an_infobox_without_money_gives_nothing():
 )
 def test_refusals(wikitext, cause):
     with pytest.raises(MovierevError, match=cause):
-        money_records(FILM, wikitext)
+        infobox_records(FILM, wikitext)
 
 
 PIECES = [
@@ -141,7 +141,7 @@ def test_real_leads(samples):
     folder = samples / "wikipedia"
     expected = json.loads((folder / "expected.json").read_bytes())
     for name in (name for name in expected if name.endswith(".wikitext")):
-        records = money_records(FILM, (folder / name).read_text(encoding="utf-8"))
+        records = infobox_records(FILM, (folder / name).read_text(encoding="utf-8"))
         for field in ("budget", "gross"):
             found, figure = [r for r in records if field in r.variable], expected[name][field]
             if figure is None or "rentals" in figure.get("note", ""):
