@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from bundled import readers, screens, upstream
+from bundled import grosses, readers, screens, trimming, upstream
 from duckdb import DuckDBPyConnection
 
 from movierev.sources.records import Extract, Record
@@ -23,11 +23,15 @@ from movierev.store.typed_frames import select_frame, typed
 from movierev.store.validation import validate
 from movierev.store.warehouse import scratch_warehouse
 
+PARSER_VERSION = 2
+"""Raise it with any change to the records, so that they replace those in a warehouse."""
+
 DECIDED_AT = datetime(2027, 1, 2)
 
 WELL_COVERED = """
 SELECT imdb_id FROM movies
-WHERE imdb_id IN (SELECT imdb_id FROM chosen) AND year IN (
+WHERE imdb_id IN (SELECT imdb_id FROM records WHERE value IS NOT NULL AND variable <> 'runtime')
+AND year IN (
     SELECT year FROM movies WHERE rank <= 100 GROUP BY year
     HAVING count(*) = 100 AND min(gross_domestic_usd) >= 5e6
         AND count(budget_usd + imdb_score + imdb_votes + critic_reviews) >= 60
@@ -49,13 +53,11 @@ WHERE coalesce(film_id, records.imdb_id) IN (FROM kept UNION FROM namesakes)
 """
 
 
-def upstream_batch(downloads: Path) -> StoredRows:
-    files = {name: upstream.fetch(downloads, name) for name in upstream.FILES if name != "cpi.db"}
-
+def upstream_batch(files: dict[str, Path]) -> StoredRows:
     def document(source: str, file: str, location: str, records: Iterable[Record]) -> Extract:
         collection = f"bundled-{source}"
         checksum = upstream.FILES[file].sha256
-        return Extract(source, collection, location, checksum, 1, list(records))
+        return Extract(source, collection, location, checksum, PARSER_VERSION, list(records))
 
     documents = [
         document(
@@ -71,7 +73,10 @@ def upstream_batch(downloads: Path) -> StoredRows:
             readers.bechdel(files["Rdata.rdx"], files["Rdata.rdb"]),
         ),
         document(
-            "omdb", "omdb.db", "bokeh-sampledata 2025.0: movies.db", readers.omdb(files["omdb.db"])
+            "omdb",
+            "omdb.db",
+            "bokeh-sampledata 2025.0: movies.db",
+            [*readers.omdb(files["omdb.db"]), *readers.omdb_details(files["omdb.db"])],
         ),
         document(
             "wikidata",
@@ -108,10 +113,20 @@ def main() -> None:
     )
     parser.add_argument("--out", type=Path, required=True, help="a folder without snapshots in it")
     arguments = parser.parse_args()
+    needed = upstream.FILES.keys() - {"cpi.db"}
+    files = {name: upstream.fetch(arguments.downloads, name) for name in needed}
     with scratch_warehouse() as connection:
-        upstream_batch(arguments.downloads).insert(connection)
+        upstream_batch(files).insert(connection)
+        derive(connection)
+        # Figures are no evidence until those that stand under the wrong film are set aside.
+        trimming.pin_matches(connection, trimming.BY_NAME)
         derive(connection)
         screens.set_aside_misattributed(connection)
+        derive(connection)
+        trimming.pin_matches(connection, trimming.BY_EVIDENCE)
+        evidence = readers.gross_evidence(files["omdb.db"], files["wikidata.db"])
+        grosses.set_aside_partial(connection, evidence)
+        trimming.drop_repeats(connection)
         derive(connection)
         write_snapshot(subset(connection, WELL_COVERED, whole_years=True), arguments.out / "films")
         write_snapshot(subset(connection, SMALL, whole_years=False), arguments.out / "small")

@@ -28,6 +28,10 @@ from movierev.working_folders import move_unless_present, remove_abandoned, work
 Home = str | os.PathLike[str] | None
 """The folder of a user's data; None means MOVIEREV_HOME or, without it, the current folder."""
 
+_FIRST_BUNDLED_FILMS = """
+SELECT 1 FROM records WHERE starts_with(collection, 'bundled-') HAVING max(parser_version) = 1
+"""
+
 log = logging.getLogger(__name__)
 
 
@@ -142,6 +146,7 @@ class Warehouse:
                     lock()
                 copy.execute("CHECKPOINT old")
                 is_older = self._copy_and_migrate(copy)
+                has_first_films = is_older and copy.execute(_FIRST_BUNDLED_FILMS).fetchall()
                 yield copy
                 _save(copy, fresh)
                 shutil.copymode(self._file, fresh)
@@ -152,6 +157,11 @@ class Warehouse:
                 fresh.replace(self._file)
         if is_older:
             log.info("Upgraded the warehouse to format %d.", latest_version())
+        if has_first_films:
+            log.warning(
+                "It holds the bundled films of 0.1.0, which have some wrong grosses. Run "
+                "`movierev ingest` to replace them; your own data stays."
+            )
 
     def _copy_and_migrate(self, copy: DuckDBPyConnection) -> bool:
         """Copy all of `old`, with any tables of the user's own. Says whether it was older."""

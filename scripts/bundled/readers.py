@@ -4,6 +4,7 @@ import html
 import json
 import warnings
 import zlib
+from calendar import FRIDAY, WEDNESDAY
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -13,6 +14,7 @@ import pandas as pd
 import rdata
 
 from bundled.upstream import rows
+from movierev.sources.details import detail_records
 from movierev.sources.records import Film, Record
 
 # movies.json was taken just after the last opening for which it reports a gross.
@@ -36,6 +38,15 @@ def vega(path: Path) -> Iterator[Record]:
             ):
                 record = record._replace(problem="still in cinemas when the table was made")
             yield record
+        # It dates a film to 31 December where it knows only the year.
+        is_dated = row["US Gross"] and (released.month, released.day) != (12, 31)
+        yield from _details(
+            film,
+            runtime=row["Running Time min"],
+            genres=row["Major Genre"],
+            certificate=row["MPAA Rating"],
+            release_date=released.date() if is_dated else None,
+        )
 
 
 def _release(row: dict[str, Any]) -> datetime:
@@ -80,11 +91,55 @@ def omdb(path: Path) -> Iterator[Record]:
                 yield Record(Film(*names), variable, value, currency, observed_at=day)
 
 
-def wikidata(path: Path) -> Iterator[Record]:
-    for *names, date in rows(path, "SELECT imdbID, Title, Year, lastUpdated FROM omdb"):
+def omdb_details(path: Path) -> Iterator[Record]:
+    query = """
+        SELECT imdbID, Title, Year, Runtime, Genre, omdb.Rating, Released, Country, omdb.lastUpdated
+        FROM omdb JOIN tomatoes USING (ID)
+    """
+    for *names, runtime, genres, rated, released, country, date in rows(path, query):
         film = Film(*names)
-        problem = "the label of another film" if film.imdb_id in WRONG_LABELS else None
-        yield Record(film, problem=problem, observed_at=datetime.fromisoformat(date))
+        day = released if released and _is_us_opening(film, released, country or "") else None
+        for record in _details(
+            film, runtime=runtime, genres=genres, certificate=rated, release_date=day
+        ):
+            yield record._replace(observed_at=datetime.fromisoformat(date[:10]))
+
+
+def _is_us_opening(film: Film, released: str, country: str) -> bool:
+    """OMDb names no country for a date, and many are of a festival, a DVD or a release abroad."""
+    day = datetime.fromisoformat(released)
+    is_usual_day = day.weekday() in (WEDNESDAY, FRIDAY) or (day.month, day.day) == (12, 25)
+    return "USA" in country and is_usual_day and day.year - (film.year or 0) in (0, 1)
+
+
+def wikidata(path: Path) -> Iterator[Record]:
+    query = "SELECT imdbID, Title, Year, Runtime, Genre, Rating, lastUpdated FROM omdb"
+    for *names, runtime, genres, rated, date in rows(path, query):
+        film, day = Film(*names), datetime.fromisoformat(date)
+        if film.imdb_id in WRONG_LABELS:
+            yield Record(film, problem="the label of another film", observed_at=day)
+            film = Film(film.imdb_id)
+        else:
+            yield Record(film, observed_at=day)
+        for record in _details(film, runtime=runtime, genres=genres, certificate=rated):
+            yield record._replace(observed_at=day)
+
+
+def gross_evidence(omdb_path: Path, wikidata_path: Path) -> pd.DataFrame:
+    """What is too uncertain to store, but can show that a gross is incomplete."""
+    dates = rows(omdb_path, "SELECT imdbID, Released FROM omdb")
+    takings = rows(wikidata_path, "SELECT imdbID, BoxOffice FROM omdb JOIN tomatoes USING (ID)")
+    columns = {
+        "released": pd.to_datetime(pd.Series(dict(dates))),
+        "box_office": pd.Series(dict(takings), dtype=float),
+    }
+    return pd.DataFrame(columns).reset_index(names="imdb_id")
+
+
+def _details(film: Film, **stated: Any) -> Iterator[Record]:
+    wordings = {name: str(value) for name, value in stated.items() if value}
+    for record in detail_records(film, **wordings):
+        yield record._replace(text=None) if record.value else record
 
 
 def _amounts(film: Film, budget: Any, domestic: Any, worldwide: Any) -> Iterator[Record]:

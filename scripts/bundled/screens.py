@@ -47,14 +47,14 @@ _SET_ASIDE = """
 UPDATE records SET problem = suspects.problem
 FROM suspects
 WHERE records.imdb_id = suspects.imdb_id AND records.source = suspects.source
-    AND records.variable NOT IN ('imdb_score', 'imdb_votes')
+    AND records.variable IN ('budget', 'gross_domestic', 'gross_worldwide', 'critic_reviews')
 """
 
 _SET_ASIDE_DOUBTED = """
 UPDATE records SET problem = 'model-labelled: ' || doubt
 FROM read_csv($file) AS doubted
 WHERE (records.source, records.title, records.year) = (doubted.source, doubted.title, doubted.year)
-    AND variable = 'gross_domestic'
+    AND records.variable = doubted.variable
 """
 
 

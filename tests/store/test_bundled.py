@@ -1,7 +1,12 @@
+from dataclasses import replace
+
 import pandas as pd
 import pytest
 
 import movierev
+from movierev.store.insertion import store
+from movierev.store.snapshots.read import read_snapshot, snapshot_folder
+from movierev.store.warehouse import Warehouse
 
 
 @pytest.fixture(scope="module")
@@ -60,6 +65,52 @@ def test_grosses_and_scores_agree_with_an_independent_list(movies, samples):
     assert len(ratio) > 1400
     assert ratio.between(0.9, 1.1).mean() > 0.985
     assert (gap < 0.35).mean() > 0.99
+
+
+def test_no_worldwide_gross_is_only_the_us_one(movies):
+    assert movies.query("gross_worldwide_usd <= gross_domestic_usd").empty
+    assert movies.query("title == '102 Dalmatians'")["gross_worldwide_usd"].isna().item()
+
+
+@pytest.mark.parametrize(
+    "title", ["The Bounty Hunter", "Why Did I Get Married Too?", "The Guilt Trip"]
+)
+def test_grosses_known_to_be_low_are_set_aside(movies, title):
+    assert movies[movies["title"] == title]["gross_domestic_usd"].isna().item()
+
+
+def test_every_matched_row_has_its_id(bundled_template, rows):
+    unpinned = "FROM records ANTI JOIN waiting USING (collection, title, year)"
+    query = f"{unpinned} WHERE problem IS NULL AND is_imdb_id(imdb_id) IS NOT TRUE"
+    assert not rows(query, home=bundled_template)
+
+
+def test_details_agree_with_independent_lists(movies, samples):
+    top = movies.query("rank <= 100")
+    other = pd.read_csv(samples / "tables" / "imdb5000_2016.csv")
+    other["imdb_id"] = other["movie_imdb_link"].str.extract(r"(tt\d+)")
+    both = top.merge(other.drop_duplicates("imdb_id"), on="imdb_id")
+    assert (both["certificate"] == both["content_rating"]).mean() > 0.97
+    # That list has the length of the longest cut.
+    assert (both["runtime"] - both["duration"]).abs().median() == 0
+    dated = top.merge(
+        pd.read_csv(samples / "tables" / "movie_profit.csv", encoding="latin-1"),
+        left_on="title",
+        right_on="movie",
+    )
+    gap = (dated["release_date_x"] - pd.to_datetime(dated["release_date_y"])).dt.days.abs()
+    assert (gap[gap < 1000] <= 31).mean() > 0.97
+
+
+def test_the_mended_films_replace_those_of_an_earlier_parser(tmp_path):
+    mended = read_snapshot(snapshot_folder("small"))
+    earlier = mended.records.assign(parser_version=1, problem=None)
+    earlier = earlier[earlier["variable"] != "runtime"]
+    store(replace(mended, records=earlier), Warehouse(tmp_path))
+    wrong = "FROM movies WHERE gross_worldwide_usd <= gross_domestic_usd OR runtime IS NULL"
+    assert len(movierev.sql(wrong, home=tmp_path)) > 0
+    movierev.ingest(snapshot_folder("small"), home=tmp_path)
+    assert movierev.sql(wrong, home=tmp_path).empty
 
 
 def test_ingesting_again_adds_nothing(bundled):

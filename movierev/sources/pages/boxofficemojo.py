@@ -95,7 +95,7 @@ def _us_release(page: Markup, film: Film, facts: "dict[str, Tag]", is_title: boo
     # A title with several releases has a table of those instead of one of markets.
     rows = [list(map(words, children(row))) for row in page.soup.select("tr")]
     markets = (row[1:3] for row in rows if len(row) == 4 and row[0] == "Domestic")
-    day, figure = next(markets, ("", ""))
+    day, figure = next((row for row in markets if re.search(r"\d{4}", row[0])), ("", ""))
     earliest = words(facts.get("Earliest Release Date"))
     return detail_records(
         film,
@@ -151,6 +151,8 @@ def _chart_row(row: "Tag", headings: list[str], columns: dict[str, str], year: i
     for heading, variable in {**columns, "Budget": "budget"}.items():
         if cells.get(heading, "") not in _BLANKS:
             records.append(amount_record(film, variable, cells[heading]))
+    if is_rerelease:
+        return [set_aside(record, f"a re-release ({(note or title)[:80]})") for record in records]
     records += detail_records(
         film,
         runtime=cells.get("Running Time", ""),
@@ -160,8 +162,6 @@ def _chart_row(row: "Tag", headings: list[str], columns: dict[str, str], year: i
         theatres=words(children(row)[headings.index("Theaters")]) if "Theaters" in cells else "",
         release_date=_certain_date(cells, year),
     )
-    if is_rerelease:
-        return [set_aside(record, f"a re-release ({(note or title)[:80]})") for record in records]
     return records
 
 

@@ -86,7 +86,7 @@ def test_tmdb(load):
                 "gross_worldwide": expected["revenue"],
                 "facebook_page": expected["external_ids"]["facebook_id"],
             }
-            assert {r.variable: r.value or r.text for r in records} == {
+            assert {r.variable: r.value or r.text for r in records if r.variable in stated} == {
                 k: v for k, v in stated.items() if v
             }
         elif name.startswith("find_"):

@@ -6,6 +6,7 @@ from movierev.sources.pages.recognition import parse_page
 from movierev.sources.records import TITLE
 
 PAGES = Path(__file__).parent / "layouts"
+DETAILS = {"runtime", "release_date", "genres", "certificate", "opening_weekend", "theatres"}
 
 
 def edited(name, *replacements):
@@ -22,6 +23,14 @@ def records_of(name, *replacements):
 
 
 def usable(records):
+    return _accepted(record for record in records if record.variable not in DETAILS)
+
+
+def details(records):
+    return _accepted(record for record in records if record.variable in DETAILS)
+
+
+def _accepted(records):
     """Each accepted variable's value or text, with the currency where it is not dollars."""
     found = {}
     for record in records:

@@ -5,7 +5,7 @@ import pytest
 from movierev.errors import MovierevError
 from movierev.sources.pages.recognition import parse_page
 from movierev.sources.records import TITLE, Film
-from tests.sources.pages.page_reading import by_film, known, problems, records_of, usable
+from tests.sources.pages.page_reading import DETAILS, by_film, known, problems, records_of, usable
 
 HARBOUR = Film(None, "Salt Harbour", 2010)
 
@@ -102,6 +102,6 @@ def test_real_pages(samples):
         for record in records:
             if record.variable == TITLE:
                 rows.append((record.film.title, {}))
-            else:
+            elif record.variable not in DETAILS:
                 rows[-1][1][record.variable] = record.value
         assert rows == [(row["title"], expected_grosses(row)) for row in expected["rows"]], name
