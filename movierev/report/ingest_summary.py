@@ -1,6 +1,7 @@
 """What an ingest did, in sentences and as rows for CSV and JSON."""
 
 import shlex
+from collections import defaultdict
 from collections.abc import Iterator
 from html import escape
 from typing import Any
@@ -73,8 +74,11 @@ def _facts(summary: IngestSummary) -> Iterator[tuple[str, str]]:
     films += f", {changes.films_matched:,} matched to known films, "
     films += f"{changes.films_waiting:,} waiting."
     if changes.films_merged:
-        films += f" {changes.films_merged:,} known under another key are merged."
-    if changes.films_waiting:
+        films += f" {_counted(changes.films_merged, 'earlier film')} merged into others."
+    if changes.films_doubted:
+        doubted = _counted(changes.films_doubted, "earlier film")
+        films += f" {doubted} with no id may be among the new ones, and must now wait."
+    if changes.films_waiting or changes.films_doubted:
         films += " A row waits while its film is in doubt; `movierev status` lists them."
     yield "Films", films
     yield "Filled", _values(changes, "filled")
@@ -84,7 +88,7 @@ def _facts(summary: IngestSummary) -> Iterator[tuple[str, str]]:
     )
     yield "Changed", _values(changes, "changed") + largest
     if any(change == "lost" for change, _, _ in changes.values):
-        yield "Now unknown", _values(changes, "lost") + " `movierev status FILM` says why."
+        yield "Now unknown", _values(changes, "lost") + " See `movierev status`."
     yield "Set aside", _set_aside(changes)
     yield "Top 100", _top(changes)
 
@@ -120,20 +124,19 @@ def _top(changes: Changes) -> str:
 
 
 def _notes(changes: Changes) -> Iterator[Note]:
-    for speaker, speaking_file, _, silent_file, count in changes.overlaps[:_NAMED]:
-        if speaking_file == silent_file:
-            speaking_file, silent_file = f"its version {speaker}", f"two versions of {silent_file}"
-            both, other = f"The {silent_file}", "the other version"
-        else:
-            both, other = " and ".join(sorted([speaking_file, silent_file])), silent_file
+    silenced = defaultdict(list)
+    for speaker, speaking_file, _, file, count in changes.overlaps:
+        name = "its other version" if file == speaking_file else file
+        silenced[speaker, speaking_file].append(f"{name} on {_counted(count, 'value')}")
+    for (speaker, file), others in list(silenced.items())[:_NAMED]:
         yield (
-            f"{both} differ on {_counted(count, 'value')}, and neither has a date, so "
-            f"{speaking_file} speaks. To have {other} speak, ingest it again with --as-of and the "
-            "date of its values, or stop using the one that speaks:",
+            f"{file} ({speaker}) differs from {listed(others, most=_NAMED)}. With no date to say "
+            f"which is newer, {file} speaks. To have another speak, ingest that one again with "
+            "--as-of and the date of its values, or stop using this one:",
             [f"movierev withdraw {shlex.quote(speaker)}"],
         )
-    if more := len(changes.overlaps[_NAMED:]):
-        yield f"Undated tables differ in {_counted(more, 'more pair')}; see `conflicts`.", []
+    if more := max(len(silenced) - _NAMED, 0):
+        yield f"Elsewhere {_counted(more, 'more table')} won; `chosen` names each value's.", []
     if changes.mixed_counts:
         yield (
             f"`movies` now has {listed(changes.mixed_counts)} from several files, which counted at "

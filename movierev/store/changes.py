@@ -23,22 +23,10 @@ CREATE TEMP TABLE sizes_before AS SELECT collection, count(*) AS records FROM re
 """
 
 _COMPARE = f"""
--- A film whose key is gone has merged into the one that now has most of its values.
+-- A film that has merged into another is neither lost nor new.
 CREATE TEMP TABLE successors AS
-SELECT gone.imdb_id, first(heir ORDER BY shared DESC, heir) AS heir
-FROM (
-    SELECT old.imdb_id, new.imdb_id AS heir,
-        (count(*), bool_or(title_key(was.title) = title_key(films.title))) AS shared
-    FROM (FROM values_before ANTI JOIN films USING (imdb_id)) AS old
-    JOIN observations AS new
-        ON (new.collection, new.variable, coalesce(new.value::VARCHAR, new.label))
-            = (old.collection, old.variable, old.shown)
-    JOIN films_before AS was ON was.imdb_id = old.imdb_id
-    JOIN films ON films.imdb_id = new.imdb_id
-    WHERE abs(was.year - films.year) <= 2 IS NOT FALSE
-    GROUP BY old.imdb_id, new.imdb_id
-) AS gone
-GROUP BY ALL;
+SELECT alias AS imdb_id, imdb_id AS heir FROM film_aliases
+WHERE alias IN (SELECT imdb_id FROM films_before) AND imdb_id IS NOT NULL;
 UPDATE values_before SET imdb_id = heir FROM successors AS s WHERE s.imdb_id = values_before.imdb_id;
 UPDATE films_before SET imdb_id = heir FROM successors AS s WHERE s.imdb_id = films_before.imdb_id;
 UPDATE top_before SET imdb_id = heir FROM successors AS s WHERE s.imdb_id = top_before.imdb_id;
@@ -53,17 +41,14 @@ WHERE was IS DISTINCT FROM now;
 
 CREATE TEMP TABLE films_met AS
 SELECT collection, imdb_id, imdb_id IN (SELECT imdb_id FROM films_before) AS was_known
-FROM (SELECT DISTINCT collection, imdb_id FROM {{placed}} SEMI JOIN offered USING (collection, raw_sha256));
+FROM (
+    SELECT DISTINCT collection, film_id AS imdb_id
+    FROM identified_records SEMI JOIN offered USING (collection, raw_sha256)
+    WHERE problem IS NULL AND film_id IS NOT NULL
+);
 
 CREATE TEMP TABLE aside AS FROM set_aside SEMI JOIN offered USING (collection, raw_sha256);
 """  # noqa: E501
-
-# `derive` leaves record_films behind. Without it nothing is new, and `observations` will do.
-_PLACED = {
-    True: "(SELECT collection, raw_sha256, film_id AS imdb_id FROM record_films "
-    "WHERE film_id IS NOT NULL)",
-    False: "observations",
-}
 
 _BY_COLLECTION = """
 SELECT
@@ -91,7 +76,9 @@ SELECT
     count(DISTINCT imdb_id) FILTER (NOT was_known AND NOT is_imdb_id(imdb_id)),
     count(DISTINCT imdb_id) FILTER (was_known),
     (SELECT count(DISTINCT (title, year)) FROM waiting SEMI JOIN offered USING (collection)),
-    (SELECT count(*) FROM successors)
+    (SELECT count(*) FROM successors),
+    (SELECT count(*) FROM films_before ANTI JOIN films USING (imdb_id)
+        WHERE NOT is_imdb_id(imdb_id))
 FROM films_met
 """
 
@@ -173,6 +160,8 @@ class Changes:
     films_matched: int
     films_waiting: int
     films_merged: int
+    films_doubted: int
+    """Provisional films whose rows now wait, since a newcomer may be the same film."""
     entered: list[str]
     """Films new to a year's top 100, highest first. Years that had none are in `new_years`."""
     left: list[str]
@@ -211,9 +200,7 @@ def remember(connection: DuckDBPyConnection) -> None:
     connection.execute(_REMEMBER)
 
 
-def summarise(
-    connection: DuckDBPyConnection, records: pd.DataFrame, *, derived: bool, **known: Any
-) -> IngestSummary:
+def summarise(connection: DuckDBPyConnection, records: pd.DataFrame, **known: Any) -> IngestSummary:
     """Compare with what was remembered, once `records` are stored. `known` goes to `Changes`."""
     connection.register("incoming", records[["collection", "raw_sha256"]].drop_duplicates())
     connection.execute(
@@ -221,7 +208,7 @@ def summarise(
         "FROM incoming LEFT JOIN origins USING (collection, raw_sha256) GROUP BY ALL"
     )
     connection.unregister("incoming")
-    connection.execute(_COMPARE.format(placed=_PLACED[derived]))
+    connection.execute(_COMPARE)
 
     def column(query: str) -> list[Any]:
         return [value for (value,) in connection.execute(query).fetchall()]

@@ -33,7 +33,6 @@ def store(
         return summarise(
             connection,
             rows.records,
-            derived=is_new,
             decisions_taken=taken if is_new else [],
             decisions_declined=declined,
             dry_run=warehouse.dry_run,
