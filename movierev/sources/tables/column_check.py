@@ -186,7 +186,8 @@ class _ColumnCheck:
             )
         elif not better and not variable.is_amount:
             words.append("It may be another site's.")
-        words.append(f"If it is right, add {column_option(column, variable.name)} --insist")
+        option = column_option(column, variable.name)
+        words.append(f"To store it as {variable.name} anyway, add {option} --insist")
         self.refusals.append(" ".join(words))
 
     def _rivals(self, variable: Variable, meaning: ColumnMeaning) -> list[_Reading]:

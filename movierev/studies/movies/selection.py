@@ -1,6 +1,7 @@
 """Choose the years, criterion, films and cues of a run from what the warehouse holds."""
 
 import hashlib
+import shlex
 from dataclasses import dataclass, field, fields, replace
 from typing import Generic, TypeVar
 
@@ -273,7 +274,7 @@ def _default_cues(
         else:
             notes.append(f"{own} is left out: too few of these films have it or a stand-in.")
     for stand_in, own in forceable.items():
-        forced = ",".join(own if cue == stand_in else cue for cue in cues)
+        forced = shlex.quote(",".join(own if cue == stand_in else cue for cue in cues))
         notes.append(
             f"The fullest collection of {own} covers only {coverage[own].min():.0%} of the films "
             f"of {coverage[own].idxmin()}"
