@@ -8,6 +8,10 @@ from frictionless import validate
 import movierev
 from movierev import MovierevError
 from movierev.schema import Variable, variables
+from movierev.store.warehouse import Warehouse
+from movierev.studies.movies.films import find_films
+from movierev.studies.movies.settings import RobustnessSettings
+from movierev.studies.movies.variations import vary
 
 FORMATS = Path(__file__).parent / "formats"
 ODD = "=O'Neil\"; DROP TABLE movies; --"
@@ -92,6 +96,17 @@ def test_cues_of_each_kind(own):
 def test_a_cue_without_meaning_is_refused(own, options, message):
     with pytest.raises(MovierevError, match=message):
         pairs(own, **options)
+
+
+def test_the_cues_known_before_release_are_those_that_cover_the_films(own):
+    settings = RobustnessSettings(train_year=1950, train_pairs=30, test_pairs=5, cues="buzz")
+    variations = vary(find_films(settings, Warehouse(own))[0], Warehouse(own))
+    assert {one.selection.settings.log for one in variations if "buzz" in one.selection.cues} == {
+        False
+    }
+    assert {",".join(one.selection.cues) for one in variations if "release" in one.choice} == {
+        "runtime,genres:Action,genres:Drama,genres:Sci-Fi,certificate:PG-13,certificate:R"
+    }
 
 
 def test_a_snapshot_carries_them(own, rows):
