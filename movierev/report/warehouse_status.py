@@ -130,9 +130,14 @@ def _coverage(years: list[dict[str, Any]]) -> str:
         return "No film with a year is known yet."
     shown = [year for year in years if year["films"] >= FULL_YEAR] or years
     names = [name for name in years[0] if any(year[name] for year in shown)]
-    table = aligned(
-        [_SHORT_NAMES.get(name, name) for name in names],
-        [[year[name] for name in names] for year in shown],
+    # Eight columns fill a terminal's width.
+    parts = [names[start : start + 8] for start in range(1, len(names), 8)]
+    table = "\n\n".join(
+        aligned(
+            [_SHORT_NAMES.get(name, name) for name in ("year", *part)],
+            [[year[name] for name in ("year", *part)] for year in shown],
+        )
+        for part in parts
     )
     strays = len(years) - len(shown)
     more = (

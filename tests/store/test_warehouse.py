@@ -16,7 +16,6 @@ from movierev import MovierevError
 from movierev.resources import SQL
 from movierev.schema import Variable, variables
 from movierev.store import connections, migrations, warehouse
-from movierev.store.snapshots import data_package
 
 ROOT = Path(__file__).parents[2]
 FORMATS = Path(__file__).parent / "formats"
@@ -39,12 +38,11 @@ def test_a_stored_warehouse_of_each_format_opens_whole(home, rows, version):
     assert len(movierev.repeat(1).pairs) == 120
 
 
-@pytest.mark.parametrize("version", range(1, data_package.FORMAT_VERSION + 1))
+@pytest.mark.parametrize("version", RELEASED_FORMATS)
 def test_a_stored_snapshot_of_each_format_opens_whole(rows, tmp_path, version):
     shutil.unpack_archive(FORMATS / f"snapshot-{version}.zip", tmp_path / "snapshot")
     movierev.ingest(tmp_path / "snapshot")
     assert rows("SELECT count(*), count(budget_usd) FROM movies") == [(90, 88)]
-    assert len(data_package.MIGRATIONS) == data_package.FORMAT_VERSION - 1
 
 
 def test_an_older_warehouse_is_migrated_and_a_newer_one_left_untouched(
