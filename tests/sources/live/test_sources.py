@@ -9,6 +9,7 @@ import pytest
 import movierev
 from movierev import MovierevError
 from movierev.errors import IncompleteIngestError
+from movierev.sources.live import client
 
 # What each source is asked for, an address that it fetches, and how many values it should find.
 SOURCES = {
@@ -205,3 +206,19 @@ def test_more_candidates_widen_the_pool_without_another_download(web, rows):
         movierev.ingest(source="wikipedia", years=2015, candidates=candidates)
         assert rows("SELECT count(gross_worldwide_usd) FROM movies") == [(candidates,)]
     assert len(web.asked("title.basics")) == 1
+
+
+def test_tmdb_replies_archived_without_release_dates_are_read_offline(
+    web, collect, rows, monkeypatch
+):
+    with monkeypatch.context() as earlier:
+        url = client._url
+        earlier.setattr(client, "_url", lambda *parts: url(*parts).replace("%2Crelease_dates", ""))
+        earlier.setattr("movierev.sources.live.tmdb.PARSER_VERSION", 1)
+        collect("tmdb")
+    asked = len(web.requests)
+    collect("tmdb", offline=True)
+    assert len(web.requests) == asked
+    assert rows("SELECT DISTINCT parser_version FROM current_records WHERE source = 'tmdb'") == [
+        (2,)
+    ]

@@ -41,6 +41,16 @@ def test_a_local_folder_gives_the_most_voted_films(folder, cli, rows, say):
     ]
 
 
+def test_runtime_and_genres_are_read(folder, rows):
+    header, first, second = BASICS.splitlines()[:3]
+    lines = f"{header}\truntimeMinutes\tgenres\n{first}\t95\tSci-Fi,Drama\n{second}\t\\N\t\\N\n"
+    (folder / "title.basics.tsv.gz").write_bytes(gzip.compress(lines.encode()))
+    movierev.ingest(folder)
+    assert rows("SELECT imdb_id, runtime, genres FROM movies WHERE runtime > 0 OR genres > ''") == [
+        ("tt9000001", 95, "Drama, Sci-Fi")
+    ]
+
+
 def test_either_file_finds_the_other(folder):
     assert movierev.ingest(folder / "title.ratings.tsv")["added"].item() == 8
     (folder / "title.ratings.tsv").unlink()
