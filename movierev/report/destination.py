@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from movierev.errors import MovierevError, unknown_name
@@ -56,7 +56,7 @@ class Destination:
 
         def content(target: Target) -> bytes:
             if target.form == "html":
-                return as_html(document).encode()
+                return as_html(replace(document, file_name=target.path.name)).encode()
             if target.form in _TABLE_FORMATS:
                 return _TABLE_FORMATS[target.form](tables[target.path.stem]).encode()
             return as_image(charts[target.path.stem].figure, target.form)

@@ -4,8 +4,8 @@ All of its text is plain text. Control characters are spelled out here, as a blo
 no renderer can pass one on.
 """
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cached_property, partial, wraps
 from typing import TYPE_CHECKING, ClassVar, ParamSpec
@@ -15,6 +15,8 @@ from movierev.escaping import printable
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
+
+    from movierev.studies.answers import Answer
 
 Arguments = ParamSpec("Arguments")
 
@@ -127,28 +129,63 @@ def section(
     return decorate
 
 
+@dataclass
+class Recipe:
+    """How someone who has only the page can make it again.
+
+    Attributes:
+        needs: Sentences on what they must have first.
+        code: Given the page's file name, the lines of shell or Python that write it.
+        record: The date, the versions and each input's checksum, by label.
+    """
+
+    needs: list[str]
+    code: Callable[[str], list[str]]
+    record: Mapping[str, str]
+
+    def __post_init__(self) -> None:
+        self.needs = [printable(sentence) for sentence in self.needs]
+        self.record = {printable(name): printable(text) for name, text in self.record.items()}
+
+
 @dataclass(repr=False)
 class Document:
     """A result in sentences, tables and figures.
 
+    A page opens with `title`, `headline`, `task`, `answers`, `finding` and `terms`, in that order.
+    A summary closes with `finding` and then `answers`.
+
     Attributes:
-        title: The question.
-        headline: The answer, in a line.
-        finding: The answer, in sentences. It opens a page and closes a summary.
+        title: What the page is about.
+        headline: What was found, in a line.
+        finding: Sentences that stand beside the answers.
         sections: Those without blocks are not shown.
-        commands: The shell lines that repeat it.
+        task: Paragraphs on what the task was, and on which data.
+        answers: To the paper's three claims; none where flexibility was left out.
+        terms: The meaning of each term that the answers use.
+        file_name: That of the page, which `commands` write.
     """
 
     title: str
     headline: str
     finding: list[str]
     sections: list[Section]
-    commands: Sequence[str] = ()
+    task: Sequence[str] = ()
+    answers: "Sequence[Answer]" = ()
+    terms: Mapping[str, str] = field(default_factory=dict)
+    recipe: Recipe | None = None
+    file_name: str = "report.html"
 
     def __post_init__(self) -> None:
         self.title, self.headline = printable(self.title), printable(self.headline)
         self.finding = [printable(sentence) for sentence in self.finding if sentence]
-        self.commands = [printable(line) for line in self.commands]
+        self.task = [printable(text) for text in self.task]
+        self.answers = [replace(one, text=printable(one.text)) for one in self.answers]
+
+    @property
+    def commands(self) -> list[str]:
+        """The lines that write this page again."""
+        return [printable(line) for line in self.recipe.code(self.file_name)] if self.recipe else []
 
     def blocks(self, level: Level = Level.PAGE) -> list[Block]:
         shown = [

@@ -7,7 +7,16 @@ from typing import Any
 import pandas as pd
 
 from movierev.report.charts.heat_map import heat_map
-from movierev.report.document import Block, Chart, Document, Level, Paragraph, Table, section
+from movierev.report.document import (
+    Block,
+    Chart,
+    Document,
+    Level,
+    Paragraph,
+    Recipe,
+    Table,
+    section,
+)
 from movierev.report.views.sections.accuracy import accuracy_section, best_models, leader
 from movierev.report.views.sections.commands import page_command
 from movierev.report.views.sections.hypotheses import hypotheses_section
@@ -42,7 +51,14 @@ def document(result: Choices) -> Document:
             _people_section(result),
             _data_section(result),
         ],
-        [page_command(["choices", *names], asdict(result.settings), result.accuracy["model"])],
+        answers=list(result.answers.values()) if result.tradeoffs else [],
+        recipe=Recipe(
+            [],
+            lambda _: [
+                page_command(["choices", *names], asdict(result.settings), result.accuracy["model"])
+            ],
+            {},
+        ),
     )
 
 

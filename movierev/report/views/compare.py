@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from movierev.report.document import Block, Document, Level, Table, section
+from movierev.report.document import Block, Document, Level, Recipe, Table, section
 from movierev.report.views.sections.accuracy import (
     accuracy_section,
     best_models,
@@ -44,7 +44,12 @@ def document(result: Comparison) -> Document:
             _learning_section(result),
             _data_section(result),
         ],
-        [page_command(["compare", name], asdict(settings), result.accuracy["model"])],
+        answers=list(result.answers.values()) if result.tradeoffs else [],
+        recipe=Recipe(
+            [],
+            lambda _: [page_command(["compare", name], asdict(settings), result.accuracy["model"])],
+            {},
+        ),
     )
 
 

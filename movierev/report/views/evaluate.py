@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from movierev.report.charts.heat_map import heat_map
-from movierev.report.document import Block, Chart, Document, Level, Paragraph, section
+from movierev.report.document import Block, Chart, Document, Level, Paragraph, Recipe, section
 from movierev.report.views import robustness
 from movierev.report.views.sections.accuracy import accuracy_section, best_models
 from movierev.report.views.sections.commands import film_options, page_command
@@ -42,7 +42,8 @@ def document(result: Evaluation, varied: Robustness | None = None) -> Document:
             specifications_section(varied) if varied else _no_specifications_section(),
             films_section(result.selection),
         ],
-        list(_commands(result, varied)),
+        answers=list(result.answers.values()) if result.tradeoffs else [],
+        recipe=Recipe([], lambda _: list(_commands(result, varied)), {}),
     )
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from movierev.flexibility.recovery import Recovery
 from movierev.models import PAPER_MODELS
-from movierev.report.document import Block, Document, Level, Paragraph, Table, section
+from movierev.report.document import Block, Document, Level, Paragraph, Recipe, Table, section
 from movierev.report.views.sections.commands import command_line
 from movierev.report.views.sections.recovery import recovery_section
 from movierev.report.wording import model_name
@@ -22,7 +22,7 @@ def document(recovery: Recovery) -> Document:
         f"The most flexible model is {model_name(most)}",
         list(_finding(recovery)),
         [_matrix_section(recovery), recovery_section(recovery, Level.SUMMARY)],
-        list(_commands(recovery)),
+        recipe=Recipe([], lambda _: list(_commands(recovery)), {}),
     )
 
 

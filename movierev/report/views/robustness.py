@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from movierev.report.document import Document
+from movierev.report.document import Document, Recipe
 from movierev.report.views.sections.commands import command_line, film_options
 from movierev.report.views.sections.specifications import (
     learning_finding,
@@ -22,7 +22,8 @@ def document(result: Robustness) -> Document:
         f"A trade-off shows in {found.mean():.0%} of the specifications",
         _finding(result),
         [specifications_section(result)],
-        [command(result)],
+        answers=list(result.answers.values()),
+        recipe=Recipe([], lambda _: [command(result)], {}),
     )
 
 
