@@ -32,6 +32,7 @@ def checked_rows(
     kinds, years, dates = (
         texts_of(grid, mapping, name) for name in ("title_type", "year", "observed_at")
     )
+    years = years or texts_of(grid, mapping, "release_date")
     observed = {text: _date(text) for text in set(dates.values())}
     if observed and not any(observed.values()):
         raise MovierevError(
