@@ -2,6 +2,7 @@
 
 import ast
 import re
+import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date, datetime, timedelta
@@ -38,7 +39,7 @@ def text_record(
     `day_comes_first`.
     """
     variable = variables()[variable] if isinstance(variable, str) else variable
-    text = " ".join(text.split())
+    text = " ".join(unicodedata.normalize("NFC", text).split())
     try:
         if len(text) > _LONGEST:
             raise _UnreadableError(f"is longer than {_LONGEST:,} characters")

@@ -17,7 +17,9 @@ def test_each_variation_is_the_experiment_with_one_choice_changed(small, say):
     assert set(table["scale"]) == {"measured", "paper", "raw"}
     assert not table.duplicated(["variation", "scale", "cue_users_only"]).any()
 
-    alone = movierev.evaluate(cues="budget", log=True, **QUICK | {"draws": 2})
+    [early] = set(table.query("choice == 'known before release'")["cues"])
+    assert early.startswith("budget,runtime,genres:")
+    alone = movierev.evaluate(cues=early, log=True, **QUICK | {"draws": 2})
     rows = result.by_model.query("choice == 'known before release' and log")
     assert rows["accuracy"].tolist() == pytest.approx(alone.accuracy["mean"].tolist())
     found = table.query("choice == 'known before release' and log and scale == 'paper'")
