@@ -146,9 +146,10 @@ def test_columns_are_mapped_and_the_mapping_is_printed(cli, bundled, rows, tmp_p
         "json",
     )
     assert "Likes -> facebook_likes, Rating -> certificate" in result.stderr
-    assert json.loads(result.stdout)[0]["waiting"] == 3
+    assert json.loads(result.stdout)[0]["waiting"] == 0
     assert rows("SELECT title, search_hits, facebook_likes FROM movies WHERE search_hits > 0") == [
-        ("Gladiator", 900_000, 4321)
+        ("Gladiator", 900_000, 4321),
+        ("Unheard Of", 5000, 1),
     ]
     assert rows("SELECT DISTINCT observed_at FROM records WHERE source = 'table'") == [
         (datetime(2011, 7, 31, 23, 59, 59),)
