@@ -5,29 +5,31 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from movierev.store.identity.profiles import Profile
-from movierev.store.identity.titles import telling_words
 
 _CROWD = 30
 """A word or a gross that more films of one year share tells nothing."""
 
+Mark = str | int
+
 
 class FilmIndex:
-    """Films by title and, if `loosely`, also by the words of their titles and by their grosses."""
+    """Films by title and, for the rows given as `loosely_for`, also by words and by grosses."""
 
-    def __init__(self, films: Iterable[Profile] = (), *, loosely: bool = False) -> None:
-        self._loosely = loosely
+    def __init__(self, films: Iterable[Profile] = (), loosely_for: Iterable[Profile] = ()) -> None:
+        self._sought = {row: _marks(row, reach=(-1, 0, 1)) for row in loosely_for if row.years}
+        self._wanted: set[Mark] = set().union(*self._sought.values())
         self._titled: dict[str, dict[int, list[Profile]]] = defaultdict(dict)
-        self._marked: dict[tuple[str | int, int], list[Profile]] = defaultdict(list)
+        self._marked: dict[Mark, dict[int, list[Profile]]] = defaultdict(dict)
         for film in films:
             self.add(film)
 
     def add(self, film: Profile) -> None:
-        marks = _words(film) | _gross_bands(film) if self._loosely else ()
+        marks = _marks(film) & self._wanted if self._wanted else ()
         for year in film.years:
             for key in film.titles:
                 self._titled[key].setdefault(year, []).append(film)
             for mark in marks:
-                self._marked[mark, year].append(film)
+                self._marked[mark].setdefault(year, []).append(film)
 
     def candidates(self, row: Profile) -> list[Profile]:
         found = [
@@ -36,25 +38,23 @@ class FilmIndex:
             for films in self._titled.get(key, {}).values()
             for film in films[:_CROWD]
         ]
-        if self._loosely and row.years:
-            bands = {band + step for band in _gross_bands(row) for step in (-1, 0, 1)}
-            year, marked = row.years[0], self._marked.get
-            marks: list[str | int] = [*sorted(_words(row)), *sorted(bands)]
-            for mark in marks:
-                for near in range(year - (3 if isinstance(mark, str) else 1), year + 2):
-                    if (films := marked((mark, near))) and len(films) <= _CROWD:
-                        found += films
-        return list(dict.fromkeys(found))
+        for mark in sorted(self._marked.keys() & self._sought.get(row, ()), key=str):
+            by_year, year = self._marked[mark], row.years[0]
+            for near in range(year - (3 if isinstance(mark, str) else 1), year + 2):
+                if (films := by_year.get(near)) and len(films) <= _CROWD:
+                    found += films
+        return list(dict.fromkeys(found)) if len(found) > 1 else found
 
 
-def _words(film: Profile) -> set[str]:
-    """The ends of the whole title find it despite a slip in its only word."""
-    return {
-        mark
-        for key, title in film.titles.items()
-        for mark in (f"^{key[:5]}", f"{key[-5:]}$", *(w[:6] for w in telling_words(title)))
+def _marks(film: Profile, reach: tuple[int, ...] = (0,)) -> set[Mark]:
+    """The starts of its words, and its grosses in bands of half a percent."""
+    marks: set[Mark] = {
+        int(200 * math.log(gross)) + step
+        for gross in film.grosses
+        if gross >= 1e5
+        for step in reach
     }
-
-
-def _gross_bands(film: Profile) -> set[int]:
-    return {int(200 * math.log(gross)) for gross in film.grosses if gross >= 1e5}
+    for key, title in film.titles.items():
+        # The ends of the whole title find it despite a slip in its only word.
+        marks.update([word[:6] for word in title.telling_words], ("^" + key[:5], key[-5:] + "$"))
+    return marks

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 from movierev.store.identity.profiles import Profile
 from movierev.store.identity.titles import Likeness, likeness
@@ -15,11 +16,10 @@ _FESTIVAL_YEARS = 3
 
 def weigh(row: Profile, film: Profile) -> int:
     """From CERTAIN on they are one film, and below POSSIBLE they are two."""
-    title = title_likeness(row, film)
     for file in row.files:
         if file in film.files:
-            return _weigh_within_a_file(row, film, file, title)
-    return _points(row, film, title)
+            return _weigh_within_a_file(row, film, file)
+    return _points(row, film, title_likeness(row, film))
 
 
 def title_likeness(row: Profile, film: Profile) -> Likeness:
@@ -49,10 +49,11 @@ def gross_ratio(row: Profile, film: Profile) -> float | None:
 
 def _points(row: Profile, film: Profile, title: Likeness) -> int:
     agreement = gross_agreement(row, film)
-    if not title and not agreement:
-        return 0
     later = years_later(row, film)
-    if not title and agreement == SAME_DIGITS and _is_coincidence(row, film, later):
+    if not title and (not agreement or _is_coincidence(row, film, later, agreement)):
+        return POSSIBLE * (abs(later) <= 1 and _has_the_same_round_figures(row, film))
+    if film.film_id and later < -_FESTIVAL_YEARS:
+        # Sources do give a remake its original's figures.
         return 0
     is_near = abs(later) <= _FESTIVAL_YEARS
     # Lists give the year of release, which often follows the premiere that dates a film.
@@ -69,17 +70,31 @@ def _points(row: Profile, film: Profile, title: Likeness) -> int:
         # The bundled sources are screened for namesakes, so one of the figures is wrong.
         return max(points, CERTAIN)
     if later > 1 and title is Likeness.SAME and _is_reissue(row):
-        return min(max(points, POSSIBLE), CERTAIN if agreement else POSSIBLE)
+        is_lifetime_gross = agreement and 2 * row.gross > film.gross
+        return CERTAIN if is_lifetime_gross else POSSIBLE
     return points
 
 
-def _is_coincidence(row: Profile, film: Profile, later: int) -> bool:
-    """Among a few hundred films, some share the first three digits of a gross."""
+def _is_coincidence(row: Profile, film: Profile, later: int, agreement: int) -> bool:
+    """Among a few hundred films, some share the first digits of a gross."""
+    if (_ratio(row.domestic, film.domestic) or 1) > 1.05:
+        return True
+    if agreement == _SAME_DOLLARS:
+        return False
     is_told_apart = row.worldwide != row.domestic and film.worldwide != film.domestic
     if is_told_apart and (_ratio(row.worldwide, film.worldwide) or 1) > 1.5:
         return True
-    is_rough = any(max(g / _last_digit(g) for g in one.grosses) < 1000 for one in (row, film))
-    return is_rough and later != 0 and row.gross < 5e7
+    digits = min(max(g / _last_digit(g) for g in one.grosses) for one in (row, film))
+    if digits >= 1e5:
+        return (gross_ratio(row, film) or 1) > 1.0001
+    return digits < 1000 and later != 0 and row.gross < 5e7
+
+
+def _has_the_same_round_figures(row: Profile, film: Profile) -> bool:
+    """Old grosses are known to two digits, which tell something only beside the budget."""
+    same_grosses = set(row.domestic) & set(film.domestic)
+    is_telling = any(gross >= 10 * _last_digit(gross) for gross in same_grosses)
+    return is_telling and _ratio(row.budgets, film.budgets) == 1
 
 
 def _is_reissue(row: Profile) -> bool:
@@ -101,9 +116,11 @@ def _gross_points(row: Profile, film: Profile, title: Likeness, later: int) -> i
     return 0 if ratio <= 3 or is_small else -3 if later else -2
 
 
-def _weigh_within_a_file(row: Profile, film: Profile, file: str, title: Likeness) -> int:
+def _weigh_within_a_file(row: Profile, film: Profile, file: str) -> int:
     """A file lists a film once, unless it repeats itself or splits a gross between years."""
-    if not title:
+    if row.titles.keys().isdisjoint(film.titles) and set(row.grosses).isdisjoint(film.grosses):
+        return 0
+    if not (title := title_likeness(row, film)):
         return 0
     mine, theirs = Profile().add(0, row.files[file]), Profile().add(0, film.files[file])
     later = years_later(mine, theirs)
@@ -122,7 +139,7 @@ def _ratio(mine: Sequence[float], theirs: Sequence[float]) -> float | None:
     """The larger over the smaller, for the two that are closest."""
     if not mine or not theirs:
         return None
-    return min(max(one / other, other / one) for one in mine for other in theirs)
+    return min([one / other if one > other else other / one for one in mine for other in theirs])
 
 
 def _agreement(mine: Sequence[float], theirs: Sequence[float]) -> int:
@@ -141,6 +158,7 @@ def _agreement(mine: Sequence[float], theirs: Sequence[float]) -> int:
     return points
 
 
+@lru_cache(maxsize=1 << 16)
 def _last_digit(amount: float) -> int:
     """The value of its last digit that is not 0: 100,000 for 58,800,000."""
     digits = str(math.ceil(amount))

@@ -57,7 +57,7 @@ class _Matcher:
         films = [*self._known.values(), *self._start_films(left)]
         self._follow_decisions(films, left)
         for film in self._known.values():
-            film.rows = dict(sorted(film.rows.items(), key=lambda item: _naming(film, *item)))
+            film.sort_rows()
         films = [film for film in films if film not in self._absorbed_by]
         placed = {place for film in films for place in film.rows}
         waiting = {
@@ -76,8 +76,9 @@ class _Matcher:
         """Give their films the rows that have an id or a decision, and return the others."""
         unnamed, doubted = [], []
         for place, row in rows:
-            film_id = row.imdb_id if is_imdb_id(row.imdb_id) else self._decision(row)
-            if film_id is None or not is_imdb_id(film_id):
+            has_id = row.imdb_id in self._known or is_imdb_id(row.imdb_id)
+            film_id = row.imdb_id if has_id else self._decision(row)
+            if film_id is None or not (has_id or is_imdb_id(film_id)):
                 unnamed.append(Profile().add(place, row))
             elif row.is_users and film_id == row.imdb_id:
                 doubted.append((film_id, place, row))
@@ -109,7 +110,7 @@ class _Matcher:
                     if not keys.isdisjoint(film.titles)
                     or (loosely and not near.isdisjoint(film.years))
                 )
-                rows = self._join(rows, FilmIndex(films, loosely=loosely))
+                rows = self._join(rows, FilmIndex(films, rows if loosely else ()))
         return rows
 
     def _join(self, rows: list[Profile], index: FilmIndex) -> list[Profile]:
@@ -173,13 +174,15 @@ class _Matcher:
         if decision := self._decision(row.first):
             return decision == row.first.key
         # A bundled row that found no film mostly has a known one's foreign title.
-        return bool(row.first.key) and not row.is_bundled and not self._doubts.get(row)
+        if row.is_bundled or not row.first.key or self._doubts.get(row):
+            return False
+        return not any(title.is_summary for title in row.titles.values())
 
     def _merge(self, rows: list[Profile], *, loosely: bool) -> list[Profile]:
         """Each row joins an earlier one, or waits because it may be one, or stands as a film."""
         if len(rows) == 1:
             return rows
-        films, index = [], FilmIndex(loosely=loosely)
+        films, index = [], FilmIndex((), rows if loosely else ())
         for row in sorted(rows, key=lambda r: (not self._decision(r.first), _fullest_first(r))):
             fits = self._weighed(row, index.candidates(row))
             if fits and (film := self._choose(row, fits)):
@@ -213,10 +216,6 @@ class _Matcher:
                 film = self._absorbed_by.get(film) or self._doubts[film][0][1]
             found.append(film.film_id)
         return list(dict.fromkeys(filter(None, found)))[:5]
-
-
-def _naming(film: Profile, place: int, row: Row) -> tuple[bool, int]:
-    return row.imdb_id != film.film_id, place
 
 
 def _fullest_first(row: Profile) -> tuple[object, ...]:

@@ -73,6 +73,11 @@ class Profile:
         for place, row in other.rows.items():
             self.add(place, row)
 
+    def sort_rows(self) -> None:
+        """Put first those that bear its id, each in their order in the list."""
+        order = sorted([(row.imdb_id != self.film_id, place) for place, row in self.rows.items()])
+        self.rows = {place: self.rows[place] for _, place in order}
+
     @property
     def first(self) -> Row:
         return next(iter(self.rows.values()))

@@ -1,5 +1,8 @@
 """Match the warehouse's rows, and write the tables `films` and `identities`."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import pandas as pd
@@ -49,6 +52,19 @@ FROM found_rows ORDER BY ALL
 """
 
 
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Matching makes many small objects and keeps them, so looking for garbage only costs time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_garbage_collection()
 def identify(connection: DuckDBPyConnection) -> None:
     given = list(map(Row._make, connection.execute(_ROWS).fetchall()))
     final_ids = _final_ids(dict(connection.execute(_MERGES).fetchall()))

@@ -3,9 +3,9 @@
 import html
 import re
 import unicodedata
+from dataclasses import dataclass
 from enum import IntEnum
-from functools import lru_cache
-from typing import NamedTuple
+from functools import cached_property, lru_cache
 
 from rapidfuzz import fuzz
 
@@ -21,7 +21,7 @@ _USUAL_FORM = {
     **dict.fromkeys(["the", "a", "an", "and"], ""),
 }
 _LETTERS = str.maketrans(
-    {"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "'": "", "\N{RIGHT SINGLE QUOTATION MARK}": ""}
+    {"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "\N{RIGHT SINGLE QUOTATION MARK}": "'"}
 )
 _ACCENT = re.compile("[\u0300-\u036f]")
 _SUPERSCRIPT = re.compile("(?=[¹²³¼½¾⅓])")
@@ -31,12 +31,15 @@ _LINKS = {"of", "in", "to", "on", "for", "at", "is", "with", "me", "my", "you", 
 _LINKS |= {"de", "la", "le", "el", "les"}
 _INITIAL_DOT = re.compile(r"(?<=\b[^\W\d])\.(?=[^\W\d]\b)")
 _REISSUE = r"re-?(?:release|issue)|anniversary|remaster|restor|special edition|director'?s cut"
+_EDITION_WORD = re.compile(rf"{_REISSUE}|imax|3-?d")
 _EDITION = re.compile(
     rf"\s*\([^()]*(?:{_REISSUE}|imax|3-?d)[^()]*\)$"
     rf"|[\s:-]+(?:(?:in |an imax )?3-?d(?: experience)?|imax|(?:\d+\w* )?(?:{_REISSUE})\w*)$"
 )
 _YEAR = re.compile(r"(?<=.)\((?:[^()]*\b)?(?:18|19|20)\d\d(?: film|/[ivx]+)?\)$|\(film\)$")
 _TRAILING_ARTICLE = re.compile(r"(.+), (les?|la|l|el|los|las|il|der|die|das)$")
+_SUMMARIES = {"total", "totals", "grandtotal", "subtotal", "sum", "average", "mean", "median"}
+_POSSESSIVE = re.compile("'s? ")
 _PARTS = re.compile(r":| - |[()/\N{EN DASH}\N{EM DASH}]")
 
 
@@ -49,12 +52,28 @@ class Likeness(IntEnum):
     SAME = 8
 
 
-class Title(NamedTuple):
+@dataclass
+class Title:
     key: str
     words: tuple[str, ...]
     text: str
     is_edition: bool
     """It was marked as 3D, IMAX or a re-release."""
+
+    @cached_property
+    def telling_words(self) -> set[str]:
+        return {word for word in self.words if not word.isdigit()} - _LINKS
+
+    @cached_property
+    def parts(self) -> set[str]:
+        """The keys of its main title and subtitles, and of what follows its maker's name."""
+        parts = [*_PARTS.split(self.text), *_POSSESSIVE.split(self.text, maxsplit=1)[1:]]
+        return {"".join(_words(part)) for part in parts} - {""} if len(parts) > 1 else {self.key}
+
+    @property
+    def is_summary(self) -> bool:
+        """Whether it may be the label of a spreadsheet's row of totals."""
+        return self.key in _SUMMARIES
 
 
 def mend(title: str) -> str:
@@ -72,18 +91,22 @@ def read_title(given: str) -> Title:
     if not text.isascii():
         spaced = _SUPERSCRIPT.sub(" ", text)
         text = _ACCENT.sub("", unicodedata.normalize("NFKD", spaced)).translate(_LETTERS)
-    plain = _EDITION.sub("", text) or text
+    plain = _without_edition(text)
     if plain.endswith(")"):
         text = _YEAR.sub("", plain).strip() if plain == text else text
-        plain = _EDITION.sub("", _YEAR.sub("", plain).strip()) or plain
+        plain = _without_edition(_YEAR.sub("", plain).strip())
     if ", " in plain:
         plain = _TRAILING_ARTICLE.sub(r"\2 \1", plain)
     words = _words(plain) or (plain.replace(" ", ""),)
     return Title("".join(words), words, plain, len(plain) < len(text) - 1)
 
 
+def _without_edition(text: str) -> str:
+    return (_EDITION.sub("", text) or text) if _EDITION_WORD.search(text) else text
+
+
 def _words(text: str) -> tuple[str, ...]:
-    given = _WORD.findall(_INITIAL_DOT.sub("", text.replace("'", "")))
+    given = _WORD.findall((_INITIAL_DOT.sub("", text) if "." in text else text).replace("'", ""))
     # Nine and 9 are two films of one year.
     if len(given) == 1:
         return tuple(given)
@@ -98,20 +121,23 @@ def _words(text: str) -> tuple[str, ...]:
     )
 
 
-def telling_words(title: Title) -> set[str]:
-    return {word for word in title.words if word not in _LINKS and not word.isdigit()}
-
-
 def likeness(one: Title, other: Title) -> Likeness:
     if one.key == other.key:
         return Likeness.SAME
-    mine, theirs = telling_words(one), telling_words(other)
+    mine, theirs = one.telling_words, other.telling_words
     found = _likeness_of_words(one, other, mine, theirs)
-    if not found or (numbers := _numbers(one)) == (other_numbers := _numbers(other)):
+    if not found:
+        return found
+    numbers, other_numbers = _numbers(one), _numbers(other)
+    # A first part often goes without its number.
+    if numbers ^ other_numbers <= {"1"}:
         return found
     # Rocky II is neither Rocky III nor Rocky, but some lists number a sequel that has a name.
-    is_sequel = (numbers and other_numbers) or (mine == theirs and len(mine) < 3)
-    return Likeness.UNLIKE if is_sequel else Likeness.RELATED
+    if numbers - other_numbers and other_numbers - numbers:
+        return Likeness.UNLIKE
+    if mine != theirs:
+        return Likeness.RELATED
+    return found if ":" in one.text and ":" in other.text else Likeness.UNLIKE
 
 
 def _likeness_of_words(one: Title, other: Title, mine: set[str], theirs: set[str]) -> Likeness:
@@ -122,9 +148,9 @@ def _likeness_of_words(one: Title, other: Title, mine: set[str], theirs: set[str
     shared, fewer = len(mine & theirs), min(len(mine), len(theirs))
     if not shared and one.key not in other.key and other.key not in one.key:
         return Likeness.UNLIKE
-    if shared == fewer > 1 or one.key in _parts(other) or other.key in _parts(one):
+    if shared == fewer > 1 or one.key in other.parts or other.key in one.parts:
         return Likeness.ALIKE
-    if 2 * shared > fewer or _parts(one) & _parts(other):
+    if 2 * shared > fewer or one.parts & other.parts:
         return Likeness.RELATED
     return Likeness.UNLIKE
 
@@ -136,11 +162,4 @@ def _initials(title: Title) -> str | None:
 
 
 def _numbers(title: Title) -> set[str]:
-    """A first part often goes without its number."""
-    return {word for word in title.words if word.isdigit()} - {"1"}
-
-
-def _parts(title: Title) -> set[str]:
-    """The keys of its main title and subtitles, and of what follows its maker's name."""
-    parts = [*_PARTS.split(title.text), *re.split(r"'s? ", title.text, maxsplit=1)[1:]]
-    return {"".join(_words(part)) for part in parts} - {""}
+    return {word for word in title.words if word.isdigit()}

@@ -1,0 +1,91 @@
+import shlex
+import shutil
+
+import movierev
+
+FILMS = "SELECT imdb_id, title, budget_usd FROM movies ORDER BY ALL"
+TABLES = {
+    "the_numbers_budgets.csv.gz": {},
+    "mojo_2010_2018.csv.gz": {},
+    "disney.csv": {},
+    "highest_grossing.csv": {},
+    "hollywood_movies.csv": {},
+    "imdb5000_2016.csv": {},
+    "imdb_2006_2016.csv": {},
+    "movie_profit.csv": {},
+    "letterboxd_top250.csv": {"Likes": "ignore", "Average_rating": "ignore"},
+    "csm_2014_2015.xlsx": {"Ratings": "imdb_score", "Gross": "gross_domestic", "Likes": "ignore"},
+}
+
+
+def test_decisions_on_a_provisional_film_survive_its_merge(say, rows):
+    garbled = "Caf\u00e9 Gull".encode().decode("latin-1")
+    say("table", [(None, garbled, 2015, "budget", 3e7, "USD")])
+    say("table", [(None, "Kaffeehaus", 2015, "search_hits", 50)], "other")
+    movierev.match("Kaffeehaus", "new-2015-cafegull")
+    movierev.correct("Cafe Gull", "budget", 2e7)
+    assert rows(FILMS) == [("new-2015-cafegull", "Café Gull", 20_000_000)]
+    say("omdb", [("tt9000001", "The Café Gull", 2014)])
+    assert rows(FILMS) == [("tt9000001", "The Café Gull", 20_000_000)]
+    assert rows("SELECT search_hits FROM movies") == [(50,)]
+    assert len(movierev.status("new-2015-cafegull")["decisions"]) == 2
+    movierev.correct("tt9000001", "budget", undo=True)
+    assert rows(FILMS) == [("tt9000001", "The Café Gull", 30_000_000)]
+
+
+def test_the_commands_that_status_offers_can_be_pasted(say, rows, cli):
+    say("omdb", [("tt9000001", "Tin Harbour", 2015)])
+    say("table", [(None, "-Ann's Tin Harbour: $5", 2015, "budget", 3e7, "USD")])
+    say("table", [(None, "Ann's Tin Harbour", 2015, "gross_domestic", 3e7, "USD")], "other")
+    offered = [line for line in cli("status").stdout.splitlines() if "  movierev match" in line]
+    cli(*shlex.split(offered[0])[1:])
+    cli(*shlex.split(offered[-1])[1:])
+    assert rows("FROM waiting") == []
+    assert rows("SELECT imdb_id, gross_domestic_usd, budget_usd FROM movies ORDER BY ALL") == [
+        ("new-2015-annstinharbour5", None, 30_000_000),
+        ("tt9000001", 30_000_000, None),
+    ]
+
+
+def test_a_row_with_another_films_id_shows_in_set_aside(say, rows):
+    say("omdb", [("tt9000001", "Tin Harbour", 2015)])
+    say("table", [("tt9000001", "Gull", 1999, "budget", 3e7, "USD")])
+    assert rows(FILMS) == [("tt9000001", "Tin Harbour", None)]
+    assert rows("SELECT problem FROM set_aside") == [
+        ("its id, tt9000001, is that of Tin Harbour (2015)",)
+    ]
+
+
+def test_a_page_of_a_merged_id_makes_one_film_of_two(say, rows, tmp_path):
+    say("table", [("tt9000019", "Tin Harbour", 2015, "budget", 3e6, "USD")])
+    page = tmp_path / "page.html"
+    page.write_text(
+        '<!DOCTYPE html><html><script id="__NEXT_DATA__" type="application/json">{"props": '
+        '{"pageProps": {"aboveTheFoldData": {"id": "tt9000019", "meta": {"canonicalId": '
+        '"tt9000020"}, "titleText": {"text": "Tin Harbour"}, "titleType": {"id": "movie"}, '
+        '"releaseYear": {"year": 2015}, "ratingsSummary": {"aggregateRating": 6.5, '
+        '"voteCount": 4321}}}}}</script></html>'
+    )
+    movierev.ingest(page)
+    assert rows(FILMS) == [("tt9000020", "Tin Harbour", 3_000_000)]
+
+
+def test_real_tables_in_any_order_lose_no_value_and_repeat_no_top_film(
+    bundled, samples, rows, tmp_path
+):
+    had = set(rows("SELECT imdb_id, variable FROM chosen"))
+    other = shutil.copytree(bundled, tmp_path / "other")
+    plain = [samples / "tables" / name for name, columns in TABLES.items() if not columns]
+    steps = [(plain[:1], {}), (plain[1:], {})]
+    steps += [([samples / "tables" / name], columns) for name, columns in TABLES.items() if columns]
+    for home, order in ((bundled, steps), (other, steps[::-1])):
+        for paths, columns in order:
+            movierev.ingest(*paths, columns=columns, home=home)
+    assert rows("FROM movies") == rows("FROM movies", home=other)
+    assert had <= set(rows("SELECT imdb_id, variable FROM chosen"))
+    assert not rows(
+        "FROM top_films AS one JOIN top_films AS other ON abs(one.year - other.year) <= 1 "
+        "WHERE one.imdb_id <> other.imdb_id AND NOT is_imdb_id(one.imdb_id) "
+        "AND abs(one.gross_usd / other.gross_usd - 1) < 0.05 "
+        "AND jaro_winkler_similarity(title_key(one.title), title_key(other.title)) > 0.92"
+    )
