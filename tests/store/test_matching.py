@@ -37,6 +37,8 @@ def mine(title, year=2005, gross=None, imdb_id=None, file="mine", **rest):
         (known("Tide: Part 1"), mine("Tide: Part I"), ID),
         (known("Mr. & Mrs. Gull"), mine("Mr. &amp; Mrs. Gull"), ID),
         (known("The Gull's Cry"), mine("The Gull\u2019s Cry".encode().decode("latin-1")), ID),
+        (known("The One"), mine("One"), ID),
+        (known("Brothers"), mine("Brothers: Salt and Tide"), "waits"),
         (known("R.V."), mine("RV"), ID),
         (known("Tide"), mine("Tide II"), "new-2005-tide2"),
         (known("Tide II"), mine("Tide III"), "new-2005-tide3"),

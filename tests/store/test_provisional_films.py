@@ -1,7 +1,10 @@
 import shlex
-import shutil
 
 import movierev
+from movierev.store.derive import derive
+from movierev.store.stored_rows import StoredRows
+from movierev.store.typed_frames import append
+from movierev.store.warehouse import Warehouse, scratch_warehouse
 
 FILMS = "SELECT imdb_id, title, budget_usd FROM movies ORDER BY ALL"
 TABLES = {
@@ -70,18 +73,19 @@ def test_a_page_of_a_merged_id_makes_one_film_of_two(say, rows, tmp_path):
     assert rows(FILMS) == [("tt9000020", "Tin Harbour", 3_000_000)]
 
 
-def test_real_tables_in_any_order_lose_no_value_and_repeat_no_top_film(
-    bundled, samples, rows, tmp_path
-):
+def test_real_tables_in_any_order_lose_no_value_and_repeat_no_top_film(bundled, samples, rows):
     had = set(rows("SELECT imdb_id, variable FROM chosen"))
-    other = shutil.copytree(bundled, tmp_path / "other")
-    plain = [samples / "tables" / name for name, columns in TABLES.items() if not columns]
-    steps = [(plain[:1], {}), (plain[1:], {})]
-    steps += [([samples / "tables" / name], columns) for name, columns in TABLES.items() if columns]
-    for home, order in ((bundled, steps), (other, steps[::-1])):
-        for paths, columns in order:
-            movierev.ingest(*paths, columns=columns, home=home)
-    assert rows("FROM movies") == rows("FROM movies", home=other)
+    movierev.ingest(*(samples / "tables" / name for name, flags in TABLES.items() if not flags))
+    for name, flags in TABLES.items():
+        if flags:
+            movierev.ingest(samples / "tables" / name, columns=flags)
+    with Warehouse().reading() as connection:
+        stored = StoredRows.read(connection)
+    with scratch_warehouse() as backwards:
+        append(backwards, "records", stored.records[::-1])
+        append(backwards, "decisions", stored.decisions)
+        derive(backwards)
+        assert backwards.execute("FROM movies").fetchall() == rows("FROM movies")
     assert had <= set(rows("SELECT imdb_id, variable FROM chosen"))
     assert not rows(
         "FROM top_films AS one JOIN top_films AS other ON abs(one.year - other.year) <= 1 "

@@ -11,12 +11,12 @@ from rapidfuzz import fuzz
 
 _ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii"
 _COUNTED = "one two three four five six seven eight nine ten eleven twelve thirteen"
+_NUMERALS = {
+    word: str(number)
+    for series in (_ROMAN, _COUNTED)
+    for number, word in enumerate(series.split(), 1)
+}
 _USUAL_FORM = {
-    **{
-        word: str(number)
-        for series in (_ROMAN, _COUNTED)
-        for number, word in enumerate(series.split(), 1)
-    },
     **{"doctor": "dr", "mister": "mr", "saint": "st", "versus": "vs", "brothers": "bros"},
     **dict.fromkeys(["the", "a", "an", "and"], ""),
 }
@@ -27,7 +27,7 @@ _ACCENT = re.compile("[\u0300-\u036f]")
 _SUPERSCRIPT = re.compile("(?=[¹²³¼½¾⅓])")
 _WORD = re.compile(r"\d+|[^\W\d_]+")
 _COUNTERS = {"part", "pt", "episode", "ep", "volume", "vol", "chapter"}
-_LINKS = {"of", "in", "to", "on", "for", "at", "is", "with", "me", "my", "you", "movie"}
+_LINKS = {"of", "in", "to", "on", "for", "at", "is", "with", "i", "me", "my", "you", "movie"}
 _LINKS |= {"de", "la", "le", "el", "les"}
 _INITIAL_DOT = re.compile(r"(?<=\b[^\W\d])\.(?=[^\W\d]\b)")
 _REISSUE = r"re-?(?:release|issue)|anniversary|remaster|restor|special edition|director'?s cut"
@@ -107,10 +107,14 @@ def _without_edition(text: str) -> str:
 
 def _words(text: str) -> tuple[str, ...]:
     given = _WORD.findall((_INITIAL_DOT.sub("", text) if "." in text else text).replace("'", ""))
-    # Nine and 9 are two films of one year.
-    if len(given) == 1:
-        return tuple(given)
     words = [usual for word in given if (usual := _USUAL_FORM.get(word, word))] or given
+    # Nine and 9 are two films of one year, and "I" is mostly no numeral.
+    if len(words) > 1:
+        words = [
+            word if word == "i" and before not in _COUNTERS else _NUMERALS.get(word, word)
+            for before, word in zip(["", *words], words, strict=False)
+        ]
+        words[-1] = _NUMERALS.get(words[-1], words[-1])
     if _COUNTERS.isdisjoint(words):
         return tuple(words)
     following = [*words[1:], ""]
