@@ -83,9 +83,10 @@ def match(
         raise MovierevError("Give either the film's id, or --own for a film of its own.")
     warehouse = Warehouse(home)
     with warehouse.reading() as connection:
+        named = None if imdb_id is None else _well_formed_id(imdb_id)
         given, its_year = _rows_titled(connection, title, year, among_matches=undo)
-        if imdb_id is not None:
-            film_id = _film_to_match(connection, imdb_id, undo)
+        if named:
+            film_id = named if undo else _film_to_match(connection, named)
         elif its_year is None:
             raise MovierevError(f"{given!r} has no year, which a film without an id needs.")
         else:
@@ -126,15 +127,17 @@ def _rows_titled(
     return given, its_year
 
 
-def _film_to_match(connection: DuckDBPyConnection, wanted: str, undo: bool) -> str:
+def _well_formed_id(wanted: str) -> str:
     film_id = id_in(wanted)
     if film_id is None or not (is_imdb_id(film_id) or PROVISIONAL_KEY.fullmatch(film_id)):
         raise MovierevError(
             f"{wanted!r} is not an IMDb id. One looks like tt0499549, and a provisional film's "
             "key like new-2015-tinharbour."
         )
-    if undo:
-        return film_id
+    return film_id
+
+
+def _film_to_match(connection: DuckDBPyConnection, film_id: str) -> str:
     try:
         film = find_film(connection, film_id)
     except MovierevError:

@@ -49,6 +49,7 @@ def mine(title, year=2005, gross=None, imdb_id=None, file="mine", **rest):
         (known("Tin Harbour"), mine("Tin Harbor"), "waits"),
         (known("Tin Harbour", gross=12_345_678), mine("Blechhafen", gross=12_345_678), ID),
         (known("Tin Harbour", gross=12_345_678), mine("Blechhafen", gross=1.23e7), "waits"),
+        (known("Tin Harbour", gross=44_456_509), mine("Blechhafen", gross=44_467_206), "waits"),
         (known("Tide", 2002), mine("Tide", 2005), "waits"),
         (known("Tide", 2002, 4.1e6), mine("Tide", 2005, 4e6), ID),
         (known("Tide", 1980, 4e7), mine("Tide", 2005, 9e7), "new-2005-tide"),
