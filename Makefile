@@ -3,7 +3,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 LOWEST := .venv/lowest
 
-.PHONY: demo install test test-lowest lint bench
+.PHONY: demo install browser test test-lowest lint bench
 
 # Python compiles the few modules that the demo imports, which is quicker than pip compiling all.
 demo: .venv/demo.done
@@ -11,6 +11,12 @@ demo: .venv/demo.done
 	@test -e .venv/install.done || echo 'The other commands need more libraries: run `make install`.'
 
 install: .venv/install.done
+
+# For the tests of the pages. It needs root, and does nothing if there is a browser already.
+browser:
+	@command -v chromium-headless-shell || command -v chromium || command -v chromium-browser \
+		|| command -v google-chrome || { apt-get update -qq && DEBIAN_FRONTEND=noninteractive \
+		apt-get install -qq --no-install-recommends chromium-headless-shell > /dev/null; }
 
 test: .venv/dev.done
 	$(BIN)/python -m pytest -n auto $(TESTS)

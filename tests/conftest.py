@@ -13,7 +13,7 @@ from movierev.store.insertion import store
 from movierev.store.stored_rows import StoredRows
 from movierev.store.warehouse import Warehouse
 
-pytest_plugins = ["tests.loopback"]
+pytest_plugins = ["tests.browser", "tests.loopback"]
 
 SHARED = Path(__file__).parents[2] / "shared"
 

@@ -38,7 +38,7 @@ def written(tmp_path_factory, document):
 
 def test_the_page_is_self_contained_and_titles_stay_text(written):
     report, _, page = written
-    assert len(page.select("img")) == len(report.page.figures) == 8
+    assert len(page.select(".chart")) == len(report.page.figures) == 8
     assert all(
         re.match("data:|#", tag.get("src") or tag["href"]) for tag in page.select("[src], [href]")
     )
@@ -63,7 +63,10 @@ def test_no_tick_labels_overlap_and_no_panel_is_empty(written):
                     label.get_window_extent().padded(-1) for label in labels if label.get_text()
                 ]
                 assert not any(a.overlaps(b) for a, b in combinations(boxes, 2)), name
-        assert all(axes.has_data() for axes in figure.axes), name
+        for axes in figure.axes:
+            assert axes.has_data(), name
+            for axis in (axes.xaxis, axes.yaxis):
+                assert axis.get_label_text() or not axis.get_ticklabels(), name
 
 
 def test_figures_and_tables_are_saved(written):

@@ -1,7 +1,6 @@
 """Accuracy by model, and as the training set grows."""
 
-from collections.abc import Sequence
-from itertools import cycle
+import textwrap
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,10 +13,10 @@ from movierev.report.charts.style import (
     INK,
     ORANGE,
     PURPLE,
+    SKY,
     VERMILION,
-    canvas,
+    Canvas,
     drawing,
-    legend_above,
     percentages,
 )
 from movierev.report.wording import model_name
@@ -27,11 +26,14 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-@drawing
-def accuracy_by_model(result: AccuracyResult) -> "Figure":
+_CURVE_MARKS = list(zip([BLUE, ORANGE, GREEN, VERMILION, PURPLE, INK, SKY], "os^DvxP", strict=True))
+
+
+@drawing()
+def accuracy_by_model(canvas: Canvas, result: AccuracyResult) -> "Figure":
     """The paper's Figure 1, with intervals."""
     table = result.accuracy.assign(shown=result.mean_accuracy.to_numpy()).sort_values("shown")
-    figure, axes = canvas(1.1 + 0.22 * len(table))
+    figure, axes = canvas.panels(1.1 + (0.29 if canvas.narrow else 0.19) * len(table))
     rows = np.arange(len(table))
     if "low" in table and table["low"].notna().any():
         axes.hlines(
@@ -43,32 +45,45 @@ def accuracy_by_model(result: AccuracyResult) -> "Figure":
         )
     axes.plot(table["shown"], rows, "o", color=INK, markersize=4.5, label="Mean accuracy")
     axes.axvline(0.5, color=INK, linestyle=":", linewidth=0.8)
-    axes.set_yticks(rows, map(model_name, table["model"]))
-    axes.set(xlabel="Correct predictions", ylim=(-0.7, len(table) - 0.3))
+    width = 18 if canvas.narrow else 32
+    names = [textwrap.fill(model_name(name), width) for name in table["model"]]
+    axes.set_yticks(rows, names, linespacing=0.95)
+    axes.locator_params("x", nbins=4 if canvas.narrow else 8, steps=[1, 2, 5, 10])
+    axes.set(xlabel="Correct predictions", ylabel="Model", ylim=(-0.7, len(table) - 0.3))
     axes.xaxis.set_major_formatter(percentages())
-    legend_above(figure)
+    canvas.legend_above(figure)
     return figure
 
 
-@drawing
-def learning_curves(accuracy: pd.DataFrame, named: Sequence[str]) -> "Figure":
-    """`accuracy` is training pairs x model. The `named` models stand out from the rest."""
-    figure, axes = canvas(4.2)
-    for place, name in enumerate(accuracy.columns.difference(list(named))):
-        axes.plot(
-            accuracy[name], color=GREY, linewidth=0.7, label=None if place else "Other models"
-        )
-    for name, colour, marker in zip(
-        named, cycle([BLUE, ORANGE, GREEN, VERMILION, PURPLE, INK]), cycle("os^Dvx")
-    ):
-        axes.plot(
-            accuracy[name], color=colour, marker=marker, markersize=4.5, label=model_name(name)
-        )
-    axes.set(xscale="log", xlabel="Training pairs", ylabel="Correct predictions")
+@drawing()
+def learning_curves(canvas: Canvas, accuracy: pd.DataFrame) -> "Figure":
+    """`accuracy` is training pairs x model. A panel has no more curves than can be told apart."""
+    from matplotlib.collections import LineCollection
+
+    order = accuracy.iloc[-1].sort_values(ascending=False, kind="stable").index
+    groups = np.array_split(order.to_numpy(), -(-len(order) // len(_CURVE_MARKS)))
+    each = 1.9 + 0.17 * len(groups[0]) if canvas.narrow else max(1.75, 3 / len(groups))
+    figure, panels = canvas.panels(0.3 + each * len(groups), len(groups), squeeze=False)
+    # On a plain axis, since a logarithmic one is slow to lay out.
+    x = np.log(accuracy.index.to_numpy(float))
     # A size close to its neighbour would print over it.
-    sizes = accuracy.index[np.diff(np.log(accuracy.index), prepend=-np.inf) > 0.3]
-    axes.set_xticks(sizes, [f"{size:,}" for size in sizes])
-    axes.minorticks_off()
-    axes.yaxis.set_major_formatter(percentages())
-    legend_above(figure, 4)
+    named = [0]
+    for place in range(len(x)):
+        if x[place] - x[named[-1]] > np.ptp(x) / 8:
+            named.append(place)
+    every_curve = [np.column_stack([x, accuracy[name]]) for name in order]
+    beside = {"loc": "center left", "bbox_to_anchor": (1, 0.5)}
+    above = {"loc": "lower left", "bbox_to_anchor": (0, 1), "borderaxespad": 0}
+    for axes, group in zip(panels[:, 0], groups, strict=True):
+        axes.add_collection(LineCollection(every_curve, colors=GREY, linewidths=0.5, alpha=0.5))
+        lines = [
+            axes.plot(x, accuracy[name], color=colour, marker=marker, markersize=4, lw=1.2)[0]
+            for name, (colour, marker) in zip(group, _CURVE_MARKS, strict=False)
+        ]
+        axes.legend(
+            lines, map(model_name, group), labelspacing=0.3, **(above if canvas.narrow else beside)
+        )
+        axes.set_xticks(x[named], [f"{size:,}" for size in accuracy.index[named]])
+        axes.set(xlabel="Training pairs", ylabel="Correct predictions")
+        axes.yaxis.set_major_formatter(percentages())
     return figure

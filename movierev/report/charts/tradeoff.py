@@ -1,107 +1,133 @@
-"""Accuracy against flexibility, and where the curve's peak falls."""
+"""The main figure: accuracy against flexibility, with the peak or plateau that the answers name."""
 
+import textwrap
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from movierev.report.charts.style import BLUE, GREY, INK, VERMILION, canvas, drawing, percentages
-from movierev.report.wording import model_name
-from movierev.stats.known_shapes import RANKS, Simulated
-from movierev.stats.scores import INTERVAL
-from movierev.stats.tradeoff import Tradeoff
+from movierev.models.base import Model
+from movierev.report.charts.labels import label_points
+from movierev.report.charts.style import (
+    BLUE,
+    GREEN,
+    GREY,
+    INK,
+    PAPER,
+    SLATE,
+    VERMILION,
+    Canvas,
+    drawing,
+    fix_layout,
+    percentages,
+)
+from movierev.report.wording import model_name, points_span
+from movierev.stats.shape import Peak
+from movierev.stats.verdicts import Evidence
 from movierev.studies.accuracy import AccuracyResult
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
+FLEXIBILITY = "Flexibility (0 = least, 1 = most)"
 
-@drawing
-def accuracy_by_flexibility(result: AccuracyResult) -> "Figure":
+_MARKS: dict[str, dict[str, Any]] = {
+    "Heuristic": {"marker": "^", "color": VERMILION, "markersize": 7.5, "markeredgecolor": PAPER},
+    "Other model": {"marker": "o", "color": BLUE, "markersize": 6.5, "markeredgecolor": PAPER},
+    "Ignores the cues": {"marker": "s", "color": SLATE, "markersize": 5, "markerfacecolor": PAPER},
+}
+
+
+def _models(result: AccuracyResult) -> pd.DataFrame:
     tradeoff = result.tradeoff
-    ranks, table = tradeoff.rank_scores, result.accuracy.set_index("model")
-    figure, axes = canvas(5.6)
-    x = np.linspace(ranks.min(), ranks.max(), 101)
-    estimate, *replicates = tradeoff.curves.accuracy_at(x)
-    if replicates:
-        axes.fill_between(
-            x,
-            *np.quantile(replicates, INTERVAL, axis=0),
-            color=BLUE,
-            alpha=0.18,
-            linewidth=0,
-            label="95% band",
-        )
-        axes.vlines(ranks, table["mean_low"][ranks.index], table["mean_high"][ranks.index], GREY)
-    axes.plot(x, estimate, color=BLUE, label="The paper's curve, fitted")
-    axes.plot(
-        ranks, result.mean_accuracy[ranks.index], "o", color=INK, markersize=4.5, label="Model"
+    kinds = {model.name: _kind(model) for model in tradeoff.scores.models}
+    table = result.accuracy.set_index("model")[["mean_low", "mean_high"]].assign(
+        accuracy=result.mean_accuracy, flexibility=tradeoff.rank_scores, kind=pd.Series(kinds)
     )
-    if np.isnan(peak := tradeoff.estimates["peak"]):
-        axes.plot([], [], " ", label="No interior peak")
-    else:
-        axes.axvline(peak, color=VERMILION, linestyle="--", label=f"Peak at {peak:.2f}")
-    _name_ranks(axes, ranks)
-    axes.set(xlabel="Flexibility (rank score)", ylabel="Correct predictions", xlim=(-0.03, 1.03))
-    axes.yaxis.set_major_formatter(percentages())
-    figure.legend(loc="outside lower center", ncols=4)
-    return figure
+    return table.loc[tradeoff.rank_scores.sort_values(kind="stable").index]
 
 
-def _name_ranks(axes: "Axes", ranks: "pd.Series[float]") -> None:
-    """Ranks are evenly spaced, so names along the top cannot collide as names beside points do."""
-    ordered = ranks.sort_values(kind="stable")
-    # Tied models stand side by side.
-    step = 1 / max(len(ranks) - 1, 28)
-    tied = ordered.groupby(ordered)
-    places = ordered + step * (tied.cumcount() - (tied.transform("size") - 1) / 2)
-    top = axes.secondary_xaxis("top")
-    top.set_ticks(places, [model_name(name) for name in ordered.index], rotation=90, fontsize=8.5)
-    axes.vlines(
-        ordered, 0, 1, "#eceff1", transform=axes.get_xaxis_transform(), zorder=0, linewidth=0.8
-    )
+def _kind(model: Model) -> str:
+    heuristic, other, blind = _MARKS
+    return blind if model.ignores_cues else heuristic if model.heuristic else other
 
 
-@drawing
-def peak_distribution(tradeoff: Tradeoff, papers_peak: float) -> "Figure":
-    samples = {
-        "Single draws": tradeoff.spread["peak"],
-        "Replicates of the mean": tradeoff.replicates["peak"],
+def _numbers(result: AccuracyResult) -> pd.DataFrame:
+    table = _models(result)
+    cells = {
+        "Model": table.index.map(model_name),
+        "Flexibility": table["flexibility"].map("{:.2f}".format),
+        "Accuracy": table["accuracy"].map("{:.1%}".format),
+        "95% interval": list(map(points_span, table["mean_low"], table["mean_high"])),
+        "Kind": table["kind"],
     }
-    samples = {title: peaks for title, peaks in samples.items() if len(peaks)}
-    figure, panels = canvas(2.9, 1, len(samples), sharey=True, squeeze=False)
-    for axes, (title, peaks) in zip(panels[0], samples.items(), strict=True):
-        _peak_histogram(axes, peaks.to_numpy(), papers_peak)
-        axes.set_title(title, fontsize=10)
+    return pd.DataFrame(cells)
+
+
+@drawing(_numbers)
+def accuracy_by_flexibility(canvas: Canvas, result: AccuracyResult) -> "Figure":
+    """A phone has flexibility upright, which gives each model's name a line of its own."""
+    from matplotlib.collections import LineCollection
+    from matplotlib.ticker import MaxNLocator
+
+    table, evidence = _models(result), result.evidence
+    height = 2.8 + (0.16 if canvas.narrow else 0.1) * len(table)
+    figure, axes = canvas.panels(max(3.8, height))
+    turn = slice(None, None, -1 if canvas.narrow else 1)
+
+    points = table[["flexibility", "accuracy"]].to_numpy()[:, turn]
+    for kind, mark in _MARKS.items():
+        if (its := (table["kind"] == kind).to_numpy()).any():
+            axes.plot(*points[its].T, linestyle="", mew=0.8, zorder=4, label=kind, **mark)
+    bars = table.dropna()[["flexibility", "mean_low", "flexibility", "mean_high"]].to_numpy()
+    guides = list(bars.reshape(-1, 2, 2)[..., turn])
+    if guides:
+        intervals = LineCollection(guides, colors=GREY, linewidths=2.5, alpha=0.45, zorder=1)
+        axes.add_collection(intervals).set_label("95% interval")
+
+    shown = table[["accuracy", "mean_low", "mean_high"]].to_numpy()
+    low, high = np.nanmin(shown), np.nanmax(shown)
+    room = max(high - low, 0.02)
+    # Names need room above the best models, which tend to crowd together.
+    low, high = low - 0.1 * room, high + (0.08 if canvas.narrow else 0.2) * room
+    for ends, style in _findings(evidence, low, high):
+        guides.append(line := np.array(ends)[:, turn])
+        axes.plot(*line.T, **style)
+    if peak := _peak(evidence):
+        shade = axes.axhspan if canvas.narrow else axes.axvspan
+        shade(peak.low, peak.high, color=GREEN, alpha=0.1, lw=0, label="The peak's 95% interval")
+
+    across, up = (axes.xaxis, axes.yaxis)[turn]
+    across.set_label_text(FLEXIBILITY)
+    up.set_label_text("Correct predictions")
+    up.set_major_formatter(percentages())
+    ticks = MaxNLocator(7, steps=[1, 2, 5, 10]).tick_values(low, high)
+    up.set_ticks([tick for tick in ticks if 0 <= tick <= 1 + 1e-9])
+    across.set_ticks(np.linspace(0, 1, 6))
+    axes.set(**dict(zip(("xlim", "ylim")[turn], [(-0.05, 1.06), (low, high)], strict=True)))
+    figure.legend(loc="outside upper center", ncols=2 if canvas.narrow else 3, columnspacing=1)
+    fix_layout(figure)
+    width = 32 if canvas.narrow else 16
+    names = [textwrap.fill(model_name(name), width) for name in table.index]
+    label_points(axes, points, names, guides)
     return figure
 
 
-@drawing
-def peak_without_decline(simulated: Simulated, papers_peak: float) -> "Figure":
-    figure, (shape, peaks) = canvas(2.9, 1, 2)
-    x = np.linspace(0, 1, 101)
-    shape.plot(RANKS, simulated.truth, "o", color=INK, markersize=3.5, label="Truth")
-    shape.plot(x, simulated.curves.accuracy_at(x).mean(axis=0), color=BLUE, label="Fitted curve")
-    shape.set_xlabel("Flexibility (rank score)")
-    shape.yaxis.set_major_formatter(percentages())
-    shape.legend(loc="lower right")
-    _peak_histogram(peaks, simulated.curves.peak, papers_peak)
-    return figure
+def _peak(evidence: Evidence) -> Peak | None:
+    """A decline from the very start has no peak on the way."""
+    return None if evidence.decline.from_the_start else evidence.peak
 
 
-def _peak_histogram(axes: "Axes", peaks: Any, papers_peak: float) -> None:
-    found = peaks[~np.isnan(peaks)]
-    axes.hist(
-        found,
-        np.linspace(0, 1, 21).tolist(),
-        weights=np.full(len(found), 1 / len(peaks)),
-        color=BLUE,
-        rwidth=0.9,
-    )
-    axes.bar(1.17, 1 - len(found) / len(peaks), 0.1, color=GREY, hatch="//", edgecolor="white")
-    axes.axvline(papers_peak, color=VERMILION, linestyle="--", label="The paper's")
-    axes.set_xticks([0, 0.25, 0.5, 0.75, 1, 1.17], ["0", "0.25", "0.5", "0.75", "1", "none"])
-    axes.set_xlabel("Fitted peak")
-    axes.yaxis.set_major_formatter(percentages())
-    axes.legend(loc="upper left")
+def _findings(evidence: Evidence, low: float, high: float) -> list[tuple[Any, dict[str, Any]]]:
+    """Lines, as their ends and style. `low` and `high` are the ends of the accuracy axis."""
+    papers, plateau = evidence.papers_peak, evidence.plateau
+    dashed = {"color": INK, "ls": (0, (4, 4)), "lw": 0.7, "label": f"Paper's peak ({papers:.2f})"}
+    lines: list[tuple[Any, dict[str, Any]]] = [([(papers, low), (papers, high)], dashed)]
+    found = {"color": GREEN, "lw": 1.5}
+    if plateau and plateau.start < plateau.end and len(evidence.tradeoff.replicates):
+        ends = [(plateau.start, plateau.accuracy), (plateau.end, plateau.accuracy)]
+        lines.append((ends, found | {"label": f"Plateau ({plateau.accuracy:.1%})"}))
+    elif peak := _peak(evidence):
+        ends = [(peak.place, low), (peak.place, high)]
+        lines.append((ends, found | {"label": f"Peak here ({peak.place:.2f})"}))
+    return lines

@@ -10,8 +10,6 @@ from movierev.report.views.sections.tables import table_of_models
 from movierev.report.wording import listed, model_name, number, points_span
 from movierev.studies.accuracy import AccuracyResult
 
-_TELLING_MODELS = ("tallying", "take_the_best", "logistic", "random_forest", "feed_forward_network")
-
 
 def leader(result: AccuracyResult) -> str:
     """The most accurate model with its accuracy, and any that tie with it."""
@@ -45,12 +43,11 @@ def accuracy_section(
 
 def learning_chart(accuracy: pd.DataFrame) -> Chart:
     """`accuracy` is training pairs x model."""
-    named = list(accuracy.columns)
-    if len(named) > 6:
-        telling = [name for name in _TELLING_MODELS if name in accuracy]
-        named = list(dict.fromkeys([*telling, str(accuracy.iloc[-1].idxmax())]))
-    caption = "Mean accuracy as the training set grows."
-    return Chart("learning_curves", learning_curves(accuracy, named), caption)
+    caption = (
+        "Mean accuracy as the training set grows, with the models that end highest first. Grey "
+        "lines are the models of any other panels."
+    )
+    return Chart("learning_curves", learning_curves(accuracy), caption)
 
 
 def learning_table(accuracy: pd.DataFrame, level: Level = Level.SUMMARY) -> Table:

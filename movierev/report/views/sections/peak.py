@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from movierev.report.charts.tradeoff import peak_distribution, peak_without_decline
+from movierev.report.charts.peaks import peak_distribution, peak_without_decline
 from movierev.report.document import Block, Chart, Level, Paragraph, section
 from movierev.stats.known_shapes import TRIALS, simulate_experiments
 from movierev.studies.accuracy import AccuracyResult
@@ -15,7 +15,10 @@ def peak_section(
     result: AccuracyResult, papers_peak: float, with_plateau: bool = False
 ) -> Iterator[Block]:
     if result.tradeoffs and (len(result.tradeoff.spread) or len(result.tradeoff.replicates)):
-        caption = "Where the fitted peak falls. The hatched bar is the share with no interior peak."
+        caption = (
+            "The paper's curve fitted to these models, and where its peak falls with other luck. "
+            "The curve can peak where accuracy only levels off, so the answers do not rest on it."
+        )
         yield Chart("peaks", peak_distribution(result.tradeoff, papers_peak), caption)
     if with_plateau:
         step = simulate_experiments()

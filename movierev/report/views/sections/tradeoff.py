@@ -64,7 +64,7 @@ def curve_section(result: AccuracyResult) -> Iterator[Block]:
     yield Chart(
         "tradeoff",
         accuracy_by_flexibility(result),
-        f"Accuracy against {SCALES[result.scale]}. The band holds at each point by itself.",
+        f"Each model's accuracy against its flexibility, on {SCALES[result.scale]}.",
     )
     text = verdict(result.tradeoff)
     if contrast := result.tradeoff.contrast:
