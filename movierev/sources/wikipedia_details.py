@@ -1,11 +1,22 @@
-"""Running time and the US release date in Wikipedia's film infobox."""
+"""Wikipedia's film infobox: its running time and US release date, beside its money."""
 
 import re
 
 from movierev.sources.details import detail_records, names_the_us
+from movierev.sources.money.wikipedia_infobox import field_records
+from movierev.sources.money.wikitext import infobox_values
 from movierev.sources.records import Film, Record
 
 _NOT_THE_RELEASE = re.compile(r"premiere|festival|re-?release|video|dvd|streaming", re.IGNORECASE)
+
+
+def infobox_records(film: Film, wikitext: str) -> list[Record]:
+    """What an article's {{Infobox film}} says; an error if it has none."""
+    names = ("budget", "gross", "country", "runtime", "released")
+    values = infobox_values(wikitext, names)
+    budget, gross, country, runtime, released = (values.get(name, "") for name in names)
+    money = field_records(film, budget, gross, country)
+    return money + infobox_details(film, runtime, released, country)
 
 
 def infobox_details(film: Film, runtime: str, released: str, country: str) -> list[Record]:

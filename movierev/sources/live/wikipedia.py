@@ -13,8 +13,8 @@ from movierev.sources.live import wikidata, wikimedia
 from movierev.sources.live.archive import Reply
 from movierev.sources.live.client import setting
 from movierev.sources.live.job import Job, batches
-from movierev.sources.money.wikipedia_infobox import infobox_records
 from movierev.sources.records import Film, Record
+from movierev.sources.wikipedia_details import infobox_records
 
 HOST = "en.wikipedia.org"
 PARSER_VERSION = 2

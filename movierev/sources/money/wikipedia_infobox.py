@@ -6,9 +6,7 @@ from typing import NamedTuple
 
 from movierev.sources.money.amounts import LONGEST_TEXT, amount_record
 from movierev.sources.money.grosses import DOMESTIC, WORLDWIDE, gross_record, set_aside
-from movierev.sources.money.wikitext import infobox_values
 from movierev.sources.records import Film, Record
-from movierev.sources.wikipedia_details import infobox_details
 
 # Sources that differ by more than this factor are not estimates of the same thing.
 WIDEST_DISAGREEMENT = 2
@@ -40,15 +38,6 @@ class _QualifiedAmount(NamedTuple):
     qualifier: str
     wording: str
     is_adjusted: bool
-
-
-def infobox_records(film: Film, wikitext: str) -> list[Record]:
-    """What an article's {{Infobox film}} says; an error if it has none."""
-    names = ("budget", "gross", "country", "runtime", "released")
-    values = infobox_values(wikitext, names)
-    budget, gross, country, runtime, released = (values.get(name, "") for name in names)
-    money = field_records(film, budget, gross, country)
-    return money + infobox_details(film, runtime, released, country)
 
 
 def field_records(film: Film, budget: str, gross: str, country: str) -> list[Record]:

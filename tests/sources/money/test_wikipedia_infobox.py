@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from movierev.errors import MovierevError
-from movierev.sources.money.wikipedia_infobox import infobox_records
 from movierev.sources.records import Film
+from movierev.sources.wikipedia_details import infobox_records
 from tests.sources.pages.page_reading import problems, usable
 
 FILM = Film("tt9000001")

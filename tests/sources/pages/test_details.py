@@ -6,9 +6,9 @@ import re
 import pytest
 
 from movierev.sources.live.tmdb import movie_records
-from movierev.sources.money.wikipedia_infobox import infobox_records
 from movierev.sources.pages.recognition import parse_page
 from movierev.sources.records import Film
+from movierev.sources.wikipedia_details import infobox_records
 from tests.sources.pages.page_reading import by_film, details, problems, records_of
 
 
