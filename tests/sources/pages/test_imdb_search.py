@@ -76,6 +76,7 @@ def test_real_pages(samples):
         films = by_film(parse_page((folder / name).read_bytes()).records)
         for (film, records), row in zip(films.items(), expected["rows"], strict=True):
             values = {record.variable: record.value for record in records if record.value}
+            values.pop("runtime", None)  # expected.json lacks it
             if "score_raw" in row:
                 assert film == (row["imdb_id"], None, int(row["year_raw"][:4]))
                 score = row["score_raw"] and float(row["score_raw"].replace(",", "."))
