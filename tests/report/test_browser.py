@@ -15,16 +15,24 @@ LAYOUT_FAULTS = Path(__file__).with_name("layout_faults.js").read_text()
 PHONE, DESK = {"width": 390, "height": 844}, {"width": 1280, "height": 800}
 # The 170 mm between the margins of A4.
 PAPER = {"width": 642, "height": 971}
-MODELS = "coin_flip,tallying,take_the_best,lda,grnn,naive_bayes"
+MODELS = "coin_flip,tallying,take_the_best,lda,grnn"
+FILMS = {
+    "top": 16,
+    "train_pairs": 20,
+    "test_years": 2001,
+    "test_pairs": 5,
+    "draws": 2,
+    "ranks": "paper",
+}
 MARKUP = "</svg><script>x=1</script>"
 
 
 def films(**quick):
-    size = {"top": 16, "train_pairs": 20, "test_pairs": 5, "test_years": 2001, "draws": 2}
-    varied = movierev.robustness(ranks="paper", **size, **quick)
-    report = movierev.write_report(ranks="paper", resamples=10, **size, **quick)
-    assert "specifications" in report.page.figures and len(varied.table)
-    return report.page
+    return movierev.write_report(resamples=10, **FILMS, **quick).page
+
+
+def robustness(**quick):
+    return movierev.write_page(movierev.robustness(cues="budget,imdb_score", **FILMS, **quick))
 
 
 def items(**quick):
@@ -57,7 +65,7 @@ def faults_at(tab, viewport):
     return tab.evaluate(LAYOUT_FAULTS, viewport is not PAPER)
 
 
-@pytest.mark.parametrize("study", [films, items, people, flexibility])
+@pytest.mark.parametrize("study", [films, robustness, items, people, flexibility])
 def test_every_page_can_be_read_on_a_phone_a_desk_and_paper(show, small, study):
     document = study(models=MODELS, jobs=1)
     tab = show(document)
@@ -74,14 +82,14 @@ def test_every_page_can_be_read_on_a_phone_a_desk_and_paper(show, small, study):
 @pytest.fixture
 def wide():
     shares = pd.DataFrame(0.5, [MARKUP, "two"], [f"day {day}" for day in range(30)])
-    cells = pd.concat([shares] * 16).map("{:.1%}".format).reset_index()
+    cells = pd.concat([shares] * 20).map("{:.1%}".format).reset_index()
     blocks = [Chart("map", heat_map(shares, "", "Day"), ""), Table("days", cells, "")]
     return Document("Title", "Headline", [], [Section("Days", lambda: blocks)])
 
 
 def test_a_wide_table_keeps_its_first_column_and_is_printed_whole(show, wide):
     tab = show(wide, viewport=PHONE)
-    tab.get_by_text("All 32 rows").click()
+    tab.get_by_text("All 40 rows").click()
     frame = tab.locator(".scrolls:has(table):visible")
     first, last = frame.locator("th").first, frame.locator("th").last
     before = first.bounding_box()
@@ -89,7 +97,7 @@ def test_a_wide_table_keeps_its_first_column_and_is_printed_whole(show, wide):
     assert first.bounding_box() == before
     assert last.bounding_box()["x"] < PHONE["width"]
     assert faults_at(tab, PHONE) == faults_at(tab, PAPER) == []
-    assert tab.locator("td:not(.words):visible").count() == 30 * 32
+    assert tab.locator("td:not(.words):visible").count() == 30 * 40
 
 
 def test_a_figure_is_dark_only_on_a_dark_screen_and_its_text_stays_text(show, wide):

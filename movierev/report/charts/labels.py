@@ -13,14 +13,13 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 # In typographic points.
-_PADDING = np.array([3.0, 1.5])
-_NEEDS_A_LEADER = 7
+_PADDING = np.array([4.0, 3.5])
 
 
 def label_points(
-    axes: "Axes", points: Floats, names: Sequence[str], guides: Sequence[Any] = ()
+    axes: "Axes", points: Floats, names: Sequence[str], lines: Sequence[Any], bars: Sequence[Any]
 ) -> None:
-    """The layout and the limits must be final. `guides` are lines, each given by its two ends."""
+    """The layout and the limits must be final. `lines` and `bars` are given by their ends."""
     from matplotlib.collections import LineCollection
     from matplotlib.transforms import Affine2D
 
@@ -28,17 +27,19 @@ def label_points(
     to_paper = axes.transData + Affine2D().scale(scale)
     to_data = to_paper.inverted().transform
     texts = [
-        axes.text(0, 0, name, fontsize=SMALL, ha="center", va="center", linespacing=1.05)
+        axes.text(0, 0, name, fontsize=SMALL, ha="center", va="center", linespacing=1)
         for name in names
     ]
     boxes, leaders = place_labels(
         to_paper.transform(points),
         scale * np.array([text.get_window_extent().size for text in texts]) + _PADDING,
         scale * axes.bbox.get_points() + [[1], [-1]],
-        to_paper.transform(np.reshape(guides, (-1, 2))).reshape(-1, 2, 2),
+        *(
+            to_paper.transform(np.reshape(ends, (-1, 2))).reshape(-1, 2, 2)
+            for ends in (lines, bars)
+        ),
     )
     for text, centre in zip(texts, to_data(boxes.mean(axis=1)), strict=True):
         text.set_position(centre)
-    long = np.linalg.norm(leaders[:, 1] - leaders[:, 0], axis=1) > _NEEDS_A_LEADER
-    lines = [to_data(leader) for leader in leaders[long]]
-    axes.add_collection(LineCollection(lines, colors=SLATE, linewidths=0.5), autolim=False)
+    ties = [to_data(leader) for leader in leaders]
+    axes.add_collection(LineCollection(ties, colors=SLATE, linewidths=0.6), autolim=False)

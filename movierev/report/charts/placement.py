@@ -10,23 +10,28 @@ import numpy as np
 from movierev.models.base import Flags, Floats
 
 _MARKER = 4.5
-_GAPS = np.array([5.5, 10, 15, 21, 28, 36, 45, 56, 70, 88, 110, 140, 180])
+_GAPS = np.array([7, 11, 16, 22, 28, 36, 45, 56, 70, 88, 110, 140, 180])
 _ANGLES = np.radians(np.arange(0, 360, 22.5))
 _ROUNDS, _GROUP = 40, 4
 
 # Costs, as the distance that is worth going to avoid each.
-_OVERLAP, _STRUCK_OUT, _CROSSING, _AMBIGUOUS, _OVER_A_GUIDE = 1e5, 150, 30, 25, 14
+_OVERLAP, _STRUCK_OUT, _CROSSING, _AMBIGUOUS = 1e5, 150, 30, 30
+_OVER_A_LINE, _OVER_A_BAR = 45, 5
 
 
 def place_labels(
-    points: Floats, sizes: Floats, frame: Floats, guides: Floats
+    points: Floats, sizes: Floats, frame: Floats, lines: Floats, bars: Floats
 ) -> tuple[Floats, Floats]:
     """Each label's box within `frame`, and the line to it from its point.
 
-    `sizes` are widths and heights, and `guides` are lines that a label should rather not cover.
+    `sizes` are widths and heights, and a label should rather not cover `lines`, nor the fainter
+    `bars`.
     """
     boxes, leaders = _candidates(points, sizes, frame)
-    own_cost = _fixed_costs(points, boxes, leaders, guides)
+    own_cost = _fixed_costs(points, boxes, leaders)
+    for cost, guides in ((_OVER_A_LINE, lines), (_OVER_A_BAR, bars)):
+        for guide in guides:
+            own_cost += cost * _pierces(guide, boxes)
     count = len(points)
     labels, chosen = np.arange(count), np.zeros(count, int)
     # What each label, where it now stands, adds to the cost of every candidate of the others.
@@ -77,18 +82,16 @@ def _candidates(points: Floats, sizes: Floats, frame: Floats) -> tuple[Floats, F
     )
 
 
-def _fixed_costs(points: Floats, boxes: Floats, leaders: Floats, guides: Floats) -> Floats:
+def _fixed_costs(points: Floats, boxes: Floats, leaders: Floats) -> Floats:
     cost = np.linalg.norm(leaders[..., 1, :] - leaders[..., 0, :], axis=-1)
     for label, point in enumerate(points):
         marker = np.array([point - _MARKER, point + _MARKER])
-        margin = np.array([point - 2 * _MARKER, point + 2 * _MARKER])
+        margin = np.array([point - 2.5 * _MARKER, point + 2.5 * _MARKER])
         others = (np.arange(len(points)) != label)[:, None]
         cost += _OVERLAP * _overlap(boxes, marker)
         cost += others * (
             _AMBIGUOUS * _overlap(boxes, margin) + _CROSSING * _pierces(leaders, marker)
         )
-    for guide in guides:
-        cost += _OVER_A_GUIDE * _pierces(guide, boxes)
     return np.asarray(cost)
 
 

@@ -79,10 +79,10 @@ def accuracy_by_flexibility(canvas: Canvas, result: AccuracyResult) -> "Figure":
     for kind, mark in _MARKS.items():
         if (its := (table["kind"] == kind).to_numpy()).any():
             axes.plot(*points[its].T, linestyle="", mew=0.8, zorder=4, label=kind, **mark)
-    bars = table.dropna()[["flexibility", "mean_low", "flexibility", "mean_high"]].to_numpy()
-    guides = list(bars.reshape(-1, 2, 2)[..., turn])
-    if guides:
-        intervals = LineCollection(guides, colors=GREY, linewidths=2.5, alpha=0.45, zorder=1)
+    ends = table.dropna()[["flexibility", "mean_low", "flexibility", "mean_high"]].to_numpy()
+    bars = list(ends.reshape(-1, 2, 2)[..., turn])
+    if bars:
+        intervals = LineCollection(bars, colors=GREY, linewidths=2.5, alpha=0.45, zorder=1)
         axes.add_collection(intervals).set_label("95% interval")
 
     shown = table[["accuracy", "mean_low", "mean_high"]].to_numpy()
@@ -90,9 +90,10 @@ def accuracy_by_flexibility(canvas: Canvas, result: AccuracyResult) -> "Figure":
     room = max(high - low, 0.02)
     # Names need room above the best models, which tend to crowd together.
     low, high = low - 0.1 * room, high + (0.08 if canvas.narrow else 0.2) * room
-    for ends, style in _findings(evidence, low, high):
-        guides.append(line := np.array(ends)[:, turn])
-        axes.plot(*line.T, **style)
+    lines = [
+        axes.plot(*np.array(line)[:, turn].T, **style)[0].get_xydata()
+        for line, style in _findings(evidence, low, high)
+    ]
     if peak := _peak(evidence):
         shade = axes.axhspan if canvas.narrow else axes.axvspan
         shade(peak.low, peak.high, color=GREEN, alpha=0.1, lw=0, label="The peak's 95% interval")
@@ -104,12 +105,12 @@ def accuracy_by_flexibility(canvas: Canvas, result: AccuracyResult) -> "Figure":
     ticks = MaxNLocator(7, steps=[1, 2, 5, 10]).tick_values(low, high)
     up.set_ticks([tick for tick in ticks if 0 <= tick <= 1 + 1e-9])
     across.set_ticks(np.linspace(0, 1, 6))
-    axes.set(**dict(zip(("xlim", "ylim")[turn], [(-0.05, 1.06), (low, high)], strict=True)))
+    axes.set(**dict(zip(("xlim", "ylim")[turn], [(-0.05, 1.08), (low, high)], strict=True)))
     figure.legend(loc="outside upper center", ncols=2 if canvas.narrow else 3, columnspacing=1)
     fix_layout(figure)
     width = 32 if canvas.narrow else 16
     names = [textwrap.fill(model_name(name), width) for name in table.index]
-    label_points(axes, points, names, guides)
+    label_points(axes, points, names, lines, bars)
     return figure
 
 
