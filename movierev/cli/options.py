@@ -22,6 +22,7 @@ Home = Annotated[
     option("Folder of your data. [default: MOVIEREV_HOME, or the current folder]", "DIR"),
 ]
 Output = Annotated[Format, option("How to print the result.", None, "--format")]
+Details = Annotated[bool, option("Print every table, not just the summary.", None, "--details")]
 Seed = Annotated[int, option("Seed of every random choice.")]
 Jobs = Annotated[int | None, option("Cores to use; never changes a result. [default: all]")]
 Scheduler = Annotated[

@@ -32,9 +32,11 @@ def page_writer(
     return write
 
 
-def print_result(result: Result, output: Format) -> None:
+def print_result(result: Result, output: Format, details: bool = False) -> None:
     if output is Format.table:
-        typer.echo(summary_text(result))
+        typer.echo(summary_text(result, details))
+        if not details:
+            note("--details prints every table.")
     elif output is Format.json:
         print_json(json_of(result))
     else:

@@ -26,6 +26,7 @@ def repeat(
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
     home: options.Home = None,
+    details: options.Details = False,
     output: options.Output = Format.table,
 ) -> None:
     """Compute a recorded run again, on the data that it saw."""
@@ -33,4 +34,4 @@ def repeat(
         result = movierev.repeat(
             run_id, run_code=run_code, home=home, jobs=jobs, scheduler=scheduler, progress=progress
         )
-    print_result(result, output)
+    print_result(result, output, details)

@@ -51,9 +51,12 @@ class Model:
 
     def __post_init__(self) -> None:
         if not self.title:
-            # An import path stays as it was typed.
-            words = self.name[:1].upper() + self.name[1:].replace("_", " ")
-            object.__setattr__(self, "title", words if self.name.isidentifier() else self.name)
+            object.__setattr__(self, "title", default_title(self.name))
+
+
+def default_title(name: str) -> str:
+    """An import path stays as it was typed."""
+    return name[:1].upper() + name[1:].replace("_", " ") if name.isidentifier() else name
 
 
 class Items(NamedTuple):

@@ -23,7 +23,7 @@ _TABLE_FORMATS: dict[str, Callable[[Table], str]] = {"md": as_markdown, "tex": a
 CERTAIN_FILES = {
     "evaluate": (
         ("accuracy", "tradeoff", "years", "plateau"),
-        ("accuracy", "differences", "hypotheses", "data", "coverage", "sources"),
+        ("accuracy", "differences", "data", "coverage", "sources"),
     ),
     "compare": (("accuracy",), ("accuracy", "differences", "cues", "confusion", "data")),
     "choices": (

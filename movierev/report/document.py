@@ -65,7 +65,7 @@ class Table:
         detail_columns: Columns that the summary has no room for.
         summary_rows: The most rows that the summary shows.
         all_rows_hint: How to get the others.
-        typed_names: The first column as it is typed in a command, which a terminal shows instead.
+        short_names: A shorter first column, which a terminal shows instead.
     """
 
     name: str
@@ -76,12 +76,12 @@ class Table:
     detail_columns: Sequence[str] = ()
     summary_rows: int | None = None
     all_rows_hint: str = ""
-    typed_names: Sequence[str] = ()
+    short_names: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         self.cells = self.cells.map(_spelled_out).rename(columns=_spelled_out)
         self.caption = printable(self.caption)
-        self.typed_names = [printable(name) for name in self.typed_names]
+        self.short_names = [printable(name) for name in self.short_names]
 
     def at(self, level: Level) -> "pd.DataFrame":
         if level > Level.SUMMARY:
@@ -95,7 +95,10 @@ class Table:
 
 
 class Facts(Table):
-    """What was run, as labels and sentences. A summary opens with it."""
+    """What was run, as labels and sentences. A summary opens with its first rows."""
+
+    def rows_left_out(self, level: Level) -> str:
+        return ""
 
 
 Block = Paragraph | Chart | Table
@@ -163,6 +166,8 @@ class Document:
         task: Paragraphs on what the task was, and on which data.
         answers: To the paper's three claims; none where flexibility was left out.
         terms: The meaning of each term that the answers use.
+        make_recipe: Called only for a page.
+        brief_finding: The part of `finding` that a summary gives, if not all of it.
         file_name: That of the page, which `commands` write.
     """
 
@@ -173,7 +178,8 @@ class Document:
     task: Sequence[str] = ()
     answers: "Sequence[Answer]" = ()
     terms: Mapping[str, str] = field(default_factory=dict)
-    recipe: Recipe | None = None
+    make_recipe: Callable[[], Recipe] | None = None
+    brief_finding: Sequence[str] | None = None
     file_name: str = "report.html"
 
     def __post_init__(self) -> None:
@@ -181,6 +187,15 @@ class Document:
         self.finding = [printable(sentence) for sentence in self.finding if sentence]
         self.task = [printable(text) for text in self.task]
         self.answers = [replace(one, text=printable(one.text)) for one in self.answers]
+
+    def finding_at(self, level: Level) -> list[str]:
+        if level > Level.SUMMARY or self.brief_finding is None:
+            return self.finding
+        return [printable(sentence) for sentence in self.brief_finding]
+
+    @cached_property
+    def recipe(self) -> Recipe | None:
+        return self.make_recipe() if self.make_recipe else None
 
     @property
     def commands(self) -> list[str]:
@@ -209,12 +224,16 @@ class Document:
         """Tables as a page shows them, by name."""
         return {block.name: block.cells for block in self.blocks() if isinstance(block, Table)}
 
+    @property
+    def answer_lines(self) -> list[str]:
+        return [f"{one.question} {one.answer.upper()}. {one.text}" for one in self.answers]
+
     def __repr__(self) -> str:
         def names(kind: type[Chart | Table]) -> str:
             return ", ".join(block.name for block in self.blocks() if isinstance(block, kind))
 
         contents = [f".figures: {names(Chart)}", f".tables: {names(Table)}"]
-        return "\n".join([f"{self.headline}.", *self.finding, *contents])
+        return "\n".join([f"{self.headline}.", *self.answer_lines, *self.finding, *contents])
 
 
 def _spelled_out(cell: object) -> object:

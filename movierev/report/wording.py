@@ -7,6 +7,7 @@ from movierev.escaping import printable
 
 SCALES = {"measured": "measured ranks", "paper": "the paper's ranks"}
 
+_VARIABLES = {"gross_domestic": "US gross", "gross_worldwide": "worldwide gross"}
 _SPELLINGS = {
     word.lower(): word
     for word in ("Bayes", "Facebook", "GRNN", "IMDb", "LDA", "MARS", "SVM", "Wikipedia")
@@ -41,10 +42,22 @@ def in_words(name: object) -> str:
 
 def label(name: object) -> str:
     """A name in words, short enough for an axis or a cell."""
-    text = in_words(name)
-    return text if len(text) <= 32 else f"...{text[-29:]}"
+    return _shortened(in_words(name))
+
+
+def variable_name(name: object) -> str:
+    """What every sentence and table calls a variable of the films, or a level of one."""
+    return _VARIABLES.get(str(name)) or in_words(name).replace(":", ": ")
 
 
 def model_name(name: object) -> str:
-    """What every sentence, table and figure calls a model."""
-    return label(name)
+    """What every sentence, table and figure calls a model: its title."""
+    from movierev.models import MODELS
+    from movierev.models.base import default_title
+
+    key = str(name)
+    return _shortened(printable(MODELS[key].title if key in MODELS else default_title(key)))
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= 32 else f"...{text[-29:]}"

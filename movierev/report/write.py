@@ -27,7 +27,7 @@ class Report:
 
     def __repr__(self) -> str:
         contents = "See .evaluation, .page.figures and .page.tables."
-        return "\n".join([f"{self.page.headline}.", *self.page.finding, contents])
+        return "\n".join([f"{self.page.headline}.", *self.page.answer_lines, contents])
 
 
 def write_page(

@@ -18,9 +18,13 @@ def test_evaluate_fits_a_terminal_and_names_its_stand_ins(cli):
     text = cli("evaluate", "--train-year", 2000, *QUICK).stdout
     assert max(map(len, text.splitlines())) <= 80
     words = " ".join(text.split())
-    for expected in ("imdb_votes stands in for facebook_likes", "912.4", "The paper's ranks"):
+    for expected in ("IMDb votes (in place of the paper's Facebook likes)", "912.4"):
         assert expected in words
-    assert "trade-off" in " ".join(text.split("\n\n")[-1].split())
+    assert len(text.splitlines()) <= 52
+    assert text.split("\n\n")[-1].startswith("Do more flexible models predict better? ")
+    details = cli("repeat", 1, "--details").stdout
+    assert max(map(len, details.splitlines())) <= 80
+    assert "The paper's ranks" in details and "take_the_best" not in details
 
 
 def test_csv_and_json_carry_the_same_accuracies(cli, bundled):

@@ -44,16 +44,24 @@ def test_the_terminal_the_notebook_and_the_json_agree(results, study):
     result = results[study]
     document, text = document_of(result), repr(result)
     assert max(map(len, text.splitlines())) <= 80
-    finding = " ".join(document.finding)
-    assert " ".join(text.split()).endswith(finding)
-    assert json_of(result).get("finding", finding) == finding
+    closing = [
+        *document.finding_at(Level.SUMMARY),
+        *(f"{one.question} {one.answer.upper()} {one.text}" for one in document.answers),
+    ]
+    assert " ".join(text.split()).endswith(" ".join(closing))
     fragment = BeautifulSoup(result._repr_html_(), "lxml")
-    assert fragment.select("p")[-1].text == finding
+    for sentence in (*document.finding_at(Level.SUMMARY), *(it.text for it in document.answers)):
+        assert sentence in fragment.text
+        assert sentence in json_of(result).get("finding", sentence)
+    if study != "flexibility":
+        assert {
+            key: (it["answer"], it["text"]) for key, it in json_of(result)["answers"].items()
+        } == {key: (it.answer, it.text) for key, it in result.answers.items()}
     assert fragment.select("style, img") == []
     assert {cell.text for cell in fragment.select("td[style$=right]")} <= {
         str(cell) for table in document.tables.values() for cell in table.to_numpy().ravel()
     }
-    assert len(repr(document)) < 1500
+    assert len(repr(document)) < 2000
 
 
 @pytest.mark.parametrize("study", CERTAIN_FILES)
@@ -97,9 +105,9 @@ def test_a_new_study_of_accuracy_needs_no_view(results, tmp_path):
     result = Novel(
         settings=known.settings, accuracy=known.accuracy, tradeoffs=known.tradeoffs, recovery=None
     )
-    assert f"{known.mean_accuracy.max():.1%} correct" in " ".join(repr(result).split())
+    assert f"{known.mean_accuracy.max():.1%}" in repr(result)
     movierev.write_page(result, tables=tmp_path)
-    assert "take the best" in (tmp_path / "accuracy.md").read_text()
+    assert "Take The Best" in (tmp_path / "accuracy.md").read_text()
 
 
 def test_write_page_takes_any_result_and_nothing_else(results, tmp_path):

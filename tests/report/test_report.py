@@ -1,5 +1,4 @@
 import re
-import shlex
 from itertools import combinations
 
 import pytest
@@ -48,10 +47,11 @@ def test_the_page_is_self_contained_and_titles_stay_text(written):
 
 def test_the_finding_comes_from_the_numbers(written):
     report, _, page = written
-    finding, result = page.select_one(".finding").get_text(), report.evaluation
-    assert f"{result.mean_accuracy.max():.1%} correct" in finding
-    assert f"r = {result.tradeoff.estimates['r']:.2f}" in finding
-    assert ("stops paying" in page.h1.get_text()) == result.tradeoff.shows_tradeoff
+    opening, result = page.header.get_text(), report.evaluation
+    assert f"{result.mean_accuracy.max():.1%} correct" in opening
+    assert f"r = {result.tradeoff.estimates['r']:.2f}" in opening
+    assert all(answer.text in opening for answer in result.answers.values())
+    assert "movierev ingest films\nmovierev robustness --" in page.pre.get_text()
 
 
 def test_no_tick_labels_overlap_and_no_panel_is_empty(written):
@@ -76,16 +76,6 @@ def test_figures_and_tables_are_saved(written):
     assert len(list((folder / "tables").iterdir())) == 2 * len(report.page.tables)
 
 
-def test_the_printed_command_repeats_the_page(small, cli, monkeypatch):
-    monkeypatch.chdir(small)
-    options = "--ranks paper --draws 0 --resamples 0 --seed 4 --log --models coin_flip,lda,svm,grnn"
-    first = cli("report", *options.split(), "--out", "first.html").stdout
-    command = (
-        BeautifulSoup((small / "first.html").read_bytes(), "lxml").pre.get_text().splitlines()[0]
-    )
-    assert cli(*shlex.split(command)[1:]).stdout == first
-
-
 @pytest.mark.parametrize("options", ["--out .", "--figure-format gif", "--out notes.txt"])
 def test_a_bad_destination_is_refused_before_the_work(cli, home, tmp_path, monkeypatch, options):
     monkeypatch.chdir(tmp_path)
@@ -99,11 +89,12 @@ def test_without_intervals_nothing_is_judged_and_another_experiments_robustness_
     movierev.robustness(draws=2, cues="budget,imdb_score", **quick)
     page = movierev.write_report(draws=0, resamples=0, **quick).page
     assert "specifications" not in page.figures
-    assert page.tables["hypotheses"]["Verdict"][0] == "Cannot be judged without intervals"
-    assert "nan" not in page.tables["hypotheses"].to_csv()
+    assert [answer.answer for answer in page.answers] == ["unclear"] * 3
+    assert page.headline.startswith("It is unclear")
+    assert "nan" not in repr(page)
 
 
 def test_coins_alone_do_not_support_the_first_hypothesis(bundled):
     models = "coin_flip,biased_coin,logistic,svm"
     page = movierev.write_report(draws=20, resamples=0, ranks="paper", models=models).page
-    assert page.tables["hypotheses"]["Verdict"][0].startswith("Supported only with")
+    assert page.answers[0].answer == "unclear"

@@ -6,7 +6,6 @@ from scipy.special import expit
 from scipy.stats import pearsonr, ttest_1samp, ttest_ind
 
 from movierev.models import PAPER_MODELS, resolve_models
-from movierev.report.views.sections.tradeoff import verdict
 from movierev.stats.contrast import direct_contrast
 from movierev.stats.curves import POWERS, correlations, fit_curves, interior_peak
 from movierev.stats.known_shapes import RANKS, STEP, simulate_experiments
@@ -91,7 +90,7 @@ def test_a_decline_from_the_start_is_found_without_a_peak(fall):
     found = analysed(0.75 - 0.2 * fall)
     assert found.shows_tradeoff
     assert set(found.contrast.near_peak) == set(PAPER_MODELS[:5])
-    assert verdict(found).startswith("Flexibility costs from the start")
+    assert found.contrast.from_the_start
     assert analysed(0.55 + 0.2 * RANKS).contrast is None
 
 

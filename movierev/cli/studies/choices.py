@@ -48,6 +48,7 @@ def choices(
     scheduler: options.Scheduler = None,
     encoding: options.Encoding = None,
     home: options.Home = None,
+    details: options.Details = False,
     output: options.Output = Format.table,
 ) -> None:
     write_page = page_writer("choices", out, figures, figure_format, tables)
@@ -78,4 +79,4 @@ def choices(
     elif by is By.day:
         print_frame(result.by_day.reset_index(), output)
     else:
-        print_result(result, output)
+        print_result(result, output, details)

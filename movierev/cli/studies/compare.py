@@ -41,6 +41,7 @@ def compare(
     scheduler: options.Scheduler = None,
     encoding: options.Encoding = None,
     home: options.Home = None,
+    details: options.Details = False,
     output: options.Output = Format.table,
 ) -> None:
     write_page = page_writer("compare", out, figures, figure_format, tables)
@@ -64,4 +65,4 @@ def compare(
             progress=progress,
         )
     write_page(result)
-    print_result(result, output)
+    print_result(result, output, details)

@@ -31,6 +31,7 @@ def evaluate(
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
     home: options.Home = None,
+    details: options.Details = False,
     output: options.Output = Format.table,
 ) -> None:
     with progress_bar() as progress:
@@ -56,4 +57,4 @@ def evaluate(
             home=home,
             progress=progress,
         )
-    print_result(result, output)
+    print_result(result, output, details)

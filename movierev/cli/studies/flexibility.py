@@ -33,6 +33,7 @@ def flexibility(
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
     home: options.Home = None,
+    details: options.Details = False,
     output: options.Output = Format.table,
 ) -> None:
     with progress_bar() as progress:
@@ -51,4 +52,4 @@ def flexibility(
             home=home,
             progress=progress,
         )
-    print_result(result, output)
+    print_result(result, output, details)

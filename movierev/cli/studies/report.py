@@ -2,14 +2,11 @@
 
 from typing import Annotated
 
-import typer
-
 import movierev
 from movierev.cli import options
 from movierev.cli.options import Format, option
 from movierev.cli.output import note, progress_bar
 from movierev.cli.results import print_result
-from movierev.report.render.terminal import paragraph
 from movierev.studies.movies.settings import EvaluationSettings
 
 
@@ -37,6 +34,7 @@ def report(
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
     home: options.Home = None,
+    details: options.Details = False,
     output: options.Output = Format.table,
 ) -> None:
     with progress_bar() as progress:
@@ -67,9 +65,4 @@ def report(
             progress=progress,
         )
     note(f"Wrote {out}.")
-    if output is Format.table:
-        typer.echo(
-            "\n\n".join(map(paragraph, [f"{written.page.headline}.", *written.page.finding]))
-        )
-    else:
-        print_result(written.evaluation, output)
+    print_result(written.evaluation, output, details)

@@ -36,6 +36,7 @@ def robustness(
         bool, option("Print accuracy by variation and model.", None, "--by-model")
     ] = False,
     home: options.Home = None,
+    details: options.Details = False,
     output: options.Output = Format.table,
 ) -> None:
     with progress_bar() as progress:
@@ -63,4 +64,4 @@ def robustness(
     if by_model:
         print_frame(result.by_model, output)
     else:
-        print_result(result, output)
+        print_result(result, output, details)

@@ -12,18 +12,19 @@ WIDTH = 80
 
 
 def as_text(document: Document, level: Level = Level.SUMMARY) -> str:
-    """What was run, the tables, and then the finding."""
+    """What was run, the tables, and then the finding and the answers."""
     parts = []
     for block in document.blocks(level):
         if isinstance(block, Paragraph):
             parts.append(paragraph(block.text))
         elif isinstance(block, Facts):
-            parts.append(labelled(block.cells.itertuples(index=False)))
+            parts.append(labelled(block.at(level).itertuples(index=False)))
         elif isinstance(block, Table):
-            parts.append(_table(block, level))
-    parts.append(paragraph(" ".join(document.finding)))
+            introduction = f"{parts.pop()}\n" if parts and parts[-1].endswith(":") else ""
+            parts.append(introduction + _table(block, level))
+    parts += [paragraph(" ".join(document.finding_at(level))), _answers(document)]
     # No-break spaces kept phrases together while lines were wrapped.
-    return "\n\n".join(parts).replace("\xa0", " ")
+    return "\n\n".join(filter(None, parts)).replace("\xa0", " ")
 
 
 def aligned(
@@ -66,14 +67,34 @@ def labelled(facts: Iterable[tuple[str, str]]) -> str:
     return "\n".join(paragraph(text, label, indent) for label, text in facts)
 
 
+def _answers(document: Document) -> str:
+    return "\n".join(
+        f"{one.question} {one.answer.upper()}\n{paragraph(one.text, indent=2)}"
+        for one in document.answers
+    )
+
+
 def _table(table: Table, level: Level) -> str:
+    """Columns that do not fit follow below, after the first column again."""
     cells = table.at(level)
     header, rows = list(cells.columns), cells.to_numpy().tolist()
-    for row, name in zip(rows, table.typed_names, strict=False):
+    for row, name in zip(rows, table.short_names, strict=False):
         row[0] = name
-    text = aligned(header, rows, table.text_columns)
-    if max(map(_width, text.splitlines())) > WIDTH:
-        text = aligned(header, rows, table.text_columns, gap=1)
+
+    def laid_out(columns: list[int], gap: int) -> str:
+        left = sum(column < table.text_columns for column in columns)
+        head, *body = ([row[column] for column in columns] for row in (header, *rows))
+        return aligned(head, body, left, gap)
+
+    def fits(columns: list[int], gap: int) -> bool:
+        return max(map(_width, laid_out(columns, gap).splitlines())) <= WIDTH
+
+    parts = [[0]]
+    for column in range(1, len(header)):
+        if len(parts[-1]) > 1 and not fits([*parts[-1], column], 1):
+            parts.append([0])
+        parts[-1].append(column)
+    text = "\n\n".join(laid_out(part, 2 if fits(part, 2) else 1) for part in parts)
     return f"{text}\n{table.rows_left_out(level)}".rstrip()
 
 

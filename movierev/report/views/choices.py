@@ -17,33 +17,36 @@ from movierev.report.document import (
     Table,
     section,
 )
-from movierev.report.views.sections.accuracy import accuracy_section, best_models, leader
-from movierev.report.views.sections.commands import page_command
-from movierev.report.views.sections.hypotheses import hypotheses_section
+from movierev.report.views.sections.accuracy import accuracy_section
+from movierev.report.views.sections.opening import PAPER, accuracy_document, answers_json
 from movierev.report.views.sections.peak import peak_section
+from movierev.report.views.sections.recipes import changed_options, tables_recipe
 from movierev.report.views.sections.recovery import recovery_section
 from movierev.report.views.sections.regression import regression_section, tradeoffs_json
 from movierev.report.views.sections.tables import facts_table, table_of_models
-from movierev.report.views.sections.tradeoff import curve_section, flexibility_findings, headline
+from movierev.report.views.sections.tradeoff import curve_section
 from movierev.report.wording import listed, model_name, points_span
 from movierev.stats.paper_results import EXPERIMENT_1
 from movierev.studies.people.choices import BLOCKS, Choices
+from movierev.studies.people.settings import TRAINING_TRIALS
 
-_DAYS_IN_SUMMARY, _PEOPLE_IN_SUMMARY, _PEOPLE_IN_CHART = 8, 30, 200
+_PEOPLE_IN_CHART = 200
 
 
 def document(result: Choices) -> Document:
-    names, subject = [source.name for source in result.sources], f"in {_these(result)}"
-    return Document(
-        f"Experiment 1 of Schulz, Speekenbrink and Shanks (2014), on {listed(names, 3)}",
-        headline(result.tradeoff, subject)
-        if result.tradeoffs
-        else f"The best model {subject} is {leader(result)}",
-        _finding(result),
+    names = listed(list(dict.fromkeys(source.name for source in result.sources)), 3)
+    who = "simulated people" if result.facts.simulated else "people"
+    return accuracy_document(
+        result,
+        f"Predicting people's choices: Experiment 1 of {PAPER}, on {names}",
+        f"in {_these(result)}",
+        f"Which of two options will a person choose? The choices are those of "
+        f"{len(result.people):,} {who} in {names}. {len(result.accuracy)} models learned from each "
+        f"person's {_fitted(result)}, and predicted the rest. Their cues, the facts to predict "
+        f"from, were {listed(list(result.settings.cues or ()), 6)}.",
         [
-            accuracy_section(result, "Intervals come from resampling the people."),
             curve_section(result),
-            hypotheses_section(result, EXPERIMENT_1),
+            accuracy_section(result, "Intervals come from resampling the people."),
             regression_section(result, EXPERIMENT_1),
             peak_section(result, EXPERIMENT_1["peak"]),
             recovery_section(result.recovery),
@@ -51,14 +54,8 @@ def document(result: Choices) -> Document:
             _people_section(result),
             _data_section(result),
         ],
-        answers=list(result.answers.values()) if result.tradeoffs else [],
-        recipe=Recipe(
-            [],
-            lambda _: [
-                page_command(["choices", *names], asdict(result.settings), result.accuracy["model"])
-            ],
-            {},
-        ),
+        lambda: _recipe(result),
+        further=[_time(result)] if len(result.time_effect) else [],
     )
 
 
@@ -73,7 +70,7 @@ def as_json(result: Choices) -> dict[str, Any]:
         "by_day": result.by_day.to_dict("index"),
         "time_effect": result.time_effect.to_dict("records"),
         "tradeoffs": tradeoffs_json(result),
-        "finding": " ".join(_finding(result)),
+        **answers_json(result.answers, document(result)),
     }
 
 
@@ -81,12 +78,16 @@ def main_table(result: Choices) -> pd.DataFrame:
     return result.accuracy
 
 
-def _finding(result: Choices) -> list[str]:
-    return [
-        *flexibility_findings(result),
-        best_models(result, f"model of {_these(result)}"),
-        _time(result),
-    ]
+def _recipe(result: Choices) -> Recipe:
+    settings = result.settings
+    columns = {"participant": settings.participant, "choice": settings.choice, "day": settings.day}
+    usual = [role for role, column in columns.items() if column == role]
+    usual += ["train"] if not settings.day and settings.train == TRAINING_TRIALS else []
+    return tables_recipe(result, changed_options(settings, *usual))
+
+
+def _fitted(result: Choices) -> str:
+    return f"first {result.settings.train} trials" if result.settings.train else "first day"
 
 
 def _these(result: Choices) -> str:
@@ -103,8 +104,9 @@ def _time(result: Choices) -> str:
     _, slope, low, high, p = result.time_effect.iloc[0]
     return (
         f"Accuracy {'changes' if p < 0.05 else 'does not clearly change'} with time: "
-        f"{100 * slope:+.1f} points a {_period(result)} (95% interval "
-        f"{points_span(low, high)}; {'p < 0.001' if p < 0.001 else f'p = {p:.3f}'})."
+        f"{100 * slope:+.1f} points (95% interval {points_span(low, high)}) "
+        f"a {_period(result)}{'' if result.settings.day else ' of trials'}, "
+        f"{'p < 0.001' if p < 0.001 else f'p = {p:.3f}'}."
     )
 
 
@@ -113,7 +115,7 @@ def _best_first(accuracy: pd.DataFrame, result: Choices) -> pd.DataFrame:
     return accuracy[result.mean_accuracy.sort_values(ascending=False, kind="stable").index].T
 
 
-@section("Time")
+@section("Time", Level.DETAILS)
 def _time_section(result: Choices) -> Iterator[Block]:
     period, by_day = _period(result), _best_first(result.by_day, result).rename(columns=str)
     yield Paragraph(_time(result), Level.PAGE)
@@ -124,7 +126,6 @@ def _time_section(result: Choices) -> Iterator[Block]:
         by_day.map("{:.1%}".format),
         f"Accuracy in each test {period}.",
         f"By {period}",
-        detail_columns=list(by_day.columns[_DAYS_IN_SUMMARY:]),
     )
     if len(result.time_effect):
         rows = {
@@ -143,7 +144,7 @@ def _time_section(result: Choices) -> Iterator[Block]:
         )
 
 
-@section("People")
+@section("People", Level.DETAILS)
 def _people_section(result: Choices) -> Iterator[Block]:
     def brief(tied: str) -> str:
         first, *others = map(model_name, tied.split(" = "))
@@ -166,31 +167,28 @@ def _people_section(result: Choices) -> Iterator[Block]:
         pd.DataFrame(cells),
         "Each person's best model. Picking the best flatters its accuracy.",
         2,
-        summary_rows=_PEOPLE_IN_SUMMARY,
-        all_rows_hint="--by person lists everyone.",
     )
 
 
 @section("The data")
 def _data_section(result: Choices) -> Iterator[Block]:
     facts, settings = result.facts, result.settings
-    fitted = f"first {settings.train} trials" if settings.train else "first day"
     blocks = "" if settings.day else f", in {BLOCKS} blocks"
     form = "first option minus second" if facts.both_options else "read as differences"
     rows = [
         (
-            "People",
-            f"{len(result.people):,}{', SIMULATED' if facts.simulated else ''}. Models fit each "
-            f"one's {fitted}, and predict the rest{blocks}.",
+            "Task",
+            f"Which option will each of {len(result.people):,} "
+            f"{'SIMULATED ' if facts.simulated else ''}people choose? Models fit each "
+            f"one's {_fitted(result)}, and predict the rest{blocks}.",
         ),
         ("Cues", f"{', '.join(settings.cues or ())} ({form})."),
         ("Coding", f"{settings.choice} = {facts.first} means the first option."),
-        (
-            "Missing",
-            f"{facts.unanswered:,} trials without a choice are left out. "
-            f"{facts.missing_values:,} missing cues count as no difference.",
-        ),
     ]
+    if facts.unanswered:
+        rows.append(("Left out", f"{facts.unanswered:,} trials without a choice."))
+    if facts.missing_values:
+        rows.append(("Missing", f"{facts.missing_values:,} cues, which count as no difference."))
     if facts.unused_columns:
         rows.append(("Not used", _some(facts.unused_columns)))
     if result.too_few:
@@ -207,6 +205,6 @@ def _data_section(result: Choices) -> Iterator[Block]:
 
 
 def _some(names: list[str]) -> str:
-    return ", ".join(names[:40]) + (
-        f" and {len(names) - 40:,} more (see --format json)." if names[40:] else "."
+    return ", ".join(names[:12]) + (
+        f" and {len(names) - 12:,} more (see --format json)." if names[12:] else "."
     )

@@ -1,7 +1,7 @@
 """What is said of `compare`."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import pandas as pd
@@ -9,16 +9,15 @@ import pandas as pd
 from movierev.report.document import Block, Document, Level, Recipe, Table, section
 from movierev.report.views.sections.accuracy import (
     accuracy_section,
-    best_models,
-    leader,
     learning_chart,
     learning_table,
 )
-from movierev.report.views.sections.commands import page_command
+from movierev.report.views.sections.opening import accuracy_document, answers_json
+from movierev.report.views.sections.recipes import changed_options, tables_recipe
 from movierev.report.views.sections.recovery import recovery_section
 from movierev.report.views.sections.regression import regression_section, tradeoffs_json
 from movierev.report.views.sections.tables import facts_table, table_of_models
-from movierev.report.views.sections.tradeoff import curve_section, flexibility_findings
+from movierev.report.views.sections.tradeoff import curve_section
 from movierev.report.wording import listed, model_name
 from movierev.studies.items.compare import Comparison
 
@@ -27,29 +26,34 @@ _DIRECTIONS = {1: "higher", -1: "lower", 0: "neither"}
 
 def document(result: Comparison) -> Document:
     settings, name = result.settings, result.sources[0].name
-    best = "fit" if settings.in_sample else "predictor"
-    return Document(
-        f"Which of two items in {name} is higher on {settings.criterion}?",
-        f"The best {best} of {settings.criterion} is {leader(result)}",
-        list(_finding(result)),
+    tested = (
+        "were scored on the very pairs that they had learned from"
+        if settings.in_sample
+        else "learned from pairs of some of the items, and predicted pairs of the others"
+    )
+    flatters = "These are fits to the very pairs that are scored, which flatters flexible models."
+    return accuracy_document(
+        result,
+        f"Predicting {settings.criterion} in {name}",
+        f"in {name}",
+        f"Which of two items is higher on {settings.criterion}? There are {result.counts.items:,} "
+        f"items in {name}. {len(result.accuracy)} models {tested}. Their cues, the facts to "
+        f"predict from, were {listed(list(map(str, settings.cues or ())), 6)}.",
         [
+            curve_section(result),
             accuracy_section(result, spec=".4%")
             if settings.in_sample
             else accuracy_section(result, "Intervals cover which items the table happens to hold."),
-            curve_section(result),
-            regression_section(result, {}, level=Level.DETAILS),
+            regression_section(result, {}),
             recovery_section(result.recovery),
             _cues_section(result),
             _errors_section(result),
             _learning_section(result),
             _data_section(result),
         ],
-        answers=list(result.answers.values()) if result.tradeoffs else [],
-        recipe=Recipe(
-            [],
-            lambda _: [page_command(["compare", name], asdict(settings), result.accuracy["model"])],
-            {},
-        ),
+        lambda: _recipe(result),
+        noun="fit" if settings.in_sample else "model",
+        caveats=[flatters] if settings.in_sample else [],
     )
 
 
@@ -64,7 +68,7 @@ def as_json(result: Comparison) -> dict[str, Any]:
         "learning_curves": result.learning_curves.to_dict("index"),
         "learned": {name: table.to_dict("index") for name, table in result.learned.items()},
         "tradeoffs": tradeoffs_json(result),
-        "finding": " ".join(_finding(result)),
+        **answers_json(result.answers, document(result)),
     }
 
 
@@ -72,17 +76,15 @@ def main_table(result: Comparison) -> pd.DataFrame:
     return result.accuracy
 
 
-def _finding(result: Comparison) -> Iterator[str]:
-    yield best_models(result, "fit" if result.settings.in_sample else "model")
-    if result.settings.in_sample:
-        yield (
-            "These are fits to the very pairs that are scored, which flatters flexible models. "
-            "Leave out --in-sample to test prediction."
-        )
-    yield from flexibility_findings(result)
+def _recipe(result: Comparison) -> Recipe:
+    settings = result.settings
+    usual = ["pairs"] if replace(settings, pairs=None) == settings else []
+    # Columns are passed over only where the cues were left to the table.
+    usual += ["cues"] if result.passed_over else []
+    return tables_recipe(result, changed_options(settings, *usual))
 
 
-@section("Cues")
+@section("Cues", Level.DETAILS)
 def _cues_section(result: Comparison) -> Iterator[Block]:
     cues = result.cues
     cells = {
@@ -102,7 +104,7 @@ def _cues_section(result: Comparison) -> Iterator[Block]:
         yield Table(f"learned_{name}", learned, model_name(name), level=Level.PAGE)
 
 
-@section("Guesses and errors")
+@section("Guesses and errors", Level.DETAILS)
 def _errors_section(result: Comparison) -> Iterator[Block]:
     percent = 100 * result.confusion.div(result.confusion.sum(axis=1), axis=0)
     headings = ["first: right", "guess", "wrong", "second: right", "guess ", "wrong "]
@@ -114,7 +116,7 @@ def _errors_section(result: Comparison) -> Iterator[Block]:
     )
 
 
-@section("Learning curves")
+@section("Learning curves", Level.DETAILS)
 def _learning_section(result: Comparison) -> Iterator[Block]:
     if len(result.learning_curves) > 1:
         yield learning_chart(result.learning_curves)
@@ -135,20 +137,22 @@ def _data_section(result: Comparison) -> Iterator[Block]:
         method = "Fitted and scored on all pairs"
     facts = [
         (
-            "Items",
-            f"{counts.items:,}, giving {counts.pairs:,} pairs that differ on {settings.criterion}.",
+            "Task",
+            f"Which of two items is higher on {settings.criterion}? {counts.items:,} items give "
+            f"{counts.pairs:,} pairs that differ on it.",
         ),
-        (
-            "Left out",
-            f"{counts.tied_pairs:,} tied pairs, {counts.repeated_rows:,} repeated rows and "
-            f"{counts.items_without_criterion:,} items without a criterion.",
-        ),
-        (
-            "Missing",
-            f"{counts.missing_values:,} cue values. A missing cue does not tell two items apart.",
-        ),
+        ("Cues", f"{listed(list(map(str, settings.cues or ())), 12)}."),
         ("Method", f"{method}; seed {settings.seed}. A guess counts half."),
     ]
+    left_out = {
+        "tied pairs": counts.tied_pairs,
+        "repeated rows": counts.repeated_rows,
+        "items without a criterion": counts.items_without_criterion,
+    }
+    if some := [f"{count:,} {what}" for what, count in left_out.items() if count]:
+        facts.append(("Left out", f"{listed(some)}."))
+    if missing := counts.missing_values:
+        facts.append(("Missing", f"{missing:,} cue values, which do not tell two items apart."))
     if result.passed_over:
         others = listed([f"{column} ({why})" for column, why in result.passed_over.items()])
         facts.append(("Not cues", f"{others}. --cues overrides."))

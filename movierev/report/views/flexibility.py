@@ -10,7 +10,8 @@ import pandas as pd
 from movierev.flexibility.recovery import Recovery
 from movierev.models import PAPER_MODELS
 from movierev.report.document import Block, Document, Level, Paragraph, Recipe, Table, section
-from movierev.report.views.sections.commands import command_line
+from movierev.report.views.sections.opening import PAPER
+from movierev.report.views.sections.recipes import Call, changed_options, made_with
 from movierev.report.views.sections.recovery import recovery_section
 from movierev.report.wording import model_name
 
@@ -22,7 +23,13 @@ def document(recovery: Recovery) -> Document:
         f"The most flexible model is {model_name(most)}",
         list(_finding(recovery)),
         [_matrix_section(recovery), recovery_section(recovery, Level.SUMMARY)],
-        recipe=Recipe([], lambda _: list(_commands(recovery)), {}),
+        [
+            f"Each of the {len(PAPER_MODELS)} models of {PAPER} in turn, the generator, made "
+            "choices between pairs of items described by a few numbers, the cues. Every model, as "
+            "a learner, then learned from some of those choices and predicted the others. The more "
+            "it recovers on average, the more flexible it is. A replication is one round of this."
+        ],
+        make_recipe=lambda: _recipe(recovery),
     )
 
 
@@ -76,14 +83,17 @@ def _matrix_section(recovery: Recovery) -> Iterator[Block]:
     percent = recovery.matrix.map(lambda share: f"{100 * share:.0f}".replace("100", "**"))
     cells = percent.rename(columns=numbers).reset_index(drop=True)
     cells.insert(0, "Learner", [f"{number} {model_name(name)}" for number, name in learners])
-    typed = [f"{number:>2} {name:.14}" for number, name in learners]
-    yield Table("recovery", cells, "", typed_names=typed)
+    short = [f"{number:>2} {model_name(name):.14}" for number, name in learners]
+    yield Table("recovery", cells, "", short_names=short)
 
 
-def _commands(recovery: Recovery) -> Iterator[str]:
-    options = asdict(recovery.settings) | {"real_pairs": recovery.real_pairs}
-    # Only Python can change the cues' spread.
-    if options.pop("cue_sd") == type(recovery.settings).cue_sd:
-        if recovery.real_pairs:
-            del options["cues"]
-        yield command_line(["flexibility"], options, recovery.table["model"])
+def _recipe(recovery: Recovery) -> Recipe:
+    options, needs = (
+        changed_options(recovery.settings),
+        ["Install movierev, and run this in Python."],
+    )
+    if recovery.real_pairs:
+        options = changed_options(recovery.settings, "cues") | {"real_pairs": True}
+        needs.append("If the sender's films are not the bundled ones, first ingest their snapshot.")
+    call = Call("measure_flexibility", options, list(recovery.table["model"]))
+    return Recipe([*needs, *call.needs], call.page_in_python, made_with({}))

@@ -6,18 +6,20 @@ from typing import Any
 import pandas as pd
 
 from movierev.report.document import Document
-from movierev.report.views.sections.accuracy import accuracy_section, best_models, leader
+from movierev.report.views.sections.accuracy import accuracy_section
+from movierev.report.views.sections.opening import accuracy_document, answers_json
 from movierev.report.views.sections.recovery import recovery_section
 from movierev.report.views.sections.regression import regression_section, tradeoffs_json
-from movierev.report.views.sections.tradeoff import curve_section, flexibility_findings
+from movierev.report.views.sections.tradeoff import curve_section
 from movierev.studies.accuracy import AccuracyResult
 
 
 def document(result: AccuracyResult) -> Document:
-    return Document(
+    return accuracy_document(
+        result,
         f"Which model predicts best in {result.study}?",
-        f"The best model is {leader(result)}",
-        _finding(result),
+        f"in {result.study}",
+        f"{len(result.accuracy)} models each predicted which of two options wins.",
         [
             accuracy_section(result),
             curve_section(result),
@@ -33,13 +35,9 @@ def as_json(result: AccuracyResult) -> dict[str, Any]:
         "settings": asdict(result.settings),
         "models": result.accuracy.to_dict("records"),
         "tradeoffs": tradeoffs_json(result),
-        "finding": " ".join(_finding(result)),
+        **answers_json(result.answers, document(result)),
     }
 
 
 def main_table(result: AccuracyResult) -> pd.DataFrame:
     return result.accuracy
-
-
-def _finding(result: AccuracyResult) -> list[str]:
-    return [best_models(result), *flexibility_findings(result)]

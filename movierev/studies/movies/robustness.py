@@ -48,6 +48,7 @@ class Robustness(Result):
         table: One row a specification: a variation of the data, a scale of flexibility, and a set
             of models. Its columns are those of the table `specifications`.
         accuracy: Mean accuracy by variation and model.
+        selection: The films and cues of the run that is varied.
     """
 
     study = "robustness"
@@ -55,6 +56,7 @@ class Robustness(Result):
     table: pd.DataFrame
     accuracy: pd.DataFrame
     settings: RobustnessSettings
+    selection: Selection[Any]
 
     @property
     def answers(self) -> dict[str, Answer]:
@@ -166,7 +168,8 @@ def score_variations(
                     described | {"scale": name, "cue_users_only": True} | _findings(scores, users)
                 )
     accuracy = pd.concat(accuracies, ignore_index=True)
-    return Robustness(pd.DataFrame(rows), accuracy, variations[0].selection.settings)
+    base = variations[0].selection
+    return Robustness(pd.DataFrame(rows), accuracy, base.settings, base)
 
 
 def _findings(scores: Scores, scale: Scale) -> dict[str, Any]:
@@ -235,6 +238,10 @@ def latest_robustness(evaluation: Evaluation, warehouse: Warehouse) -> Robustnes
         ):
             tables = stored_tables(warehouse, run.run_id)
             return Robustness(
-                tables["specifications"], tables["variation_accuracy"], settings, run_id=run.run_id
+                tables["specifications"],
+                tables["variation_accuracy"],
+                settings,
+                selection,
+                run_id=run.run_id,
             )
     return None

@@ -105,7 +105,8 @@ def test_the_keyless_route_leads_from_nothing_to_an_evaluation(web, cli, rows):
     words = " ".join(text.split())
     assert "100 highest worldwide grosses, among the 110 films a year" in words
     assert "each of 2016-2024" in words
-    assert "budget, wikipedia_views, imdb_score, imdb_votes, to predict gross_worldwide" in words
+    assert "higher worldwide gross?" in words
+    assert "budget, Wikipedia views (in place of the paper's search hits), IMDb score" in words
 
 
 def test_a_pass_keeps_what_it_had_when_refused_and_resumes_as_one_collection(web, collect, rows):

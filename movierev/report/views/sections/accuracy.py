@@ -50,7 +50,7 @@ def learning_chart(accuracy: pd.DataFrame) -> Chart:
     return Chart("learning_curves", learning_curves(accuracy), caption)
 
 
-def learning_table(accuracy: pd.DataFrame, level: Level = Level.SUMMARY) -> Table:
+def learning_table(accuracy: pd.DataFrame, level: Level = Level.DETAILS) -> Table:
     cells = accuracy.T.map(number, spec=".1%", missing="failed").rename(columns="{:,}".format)
     caption = "Mean accuracy, by the number of training pairs."
     return table_of_models("learning_curves", cells, caption, "With training pairs", level=level)
@@ -61,10 +61,10 @@ def _accuracy_table(result: AccuracyResult, draws: int, spec: str) -> Table:
         name: {
             "Accuracy": format(model["overall"], spec),
             "95% interval": points_span(model["mean_low"], model["mean_high"]),
-            "This draw": format(model["accuracy"], spec) if draws else "",
+            "First draw": format(model["accuracy"], spec) if draws else "",
             f"5-95% of {draws}": points_span(model["low"], model["high"]) if draws else "",
             "Flexibility": number(model["rank_score"]),
-            "Paper's": number(model["paper_rank_score"]),
+            "Paper's flexibility": number(model["paper_rank_score"]),
         }
         for name, model in _best_first(result).iterrows()
     }
@@ -72,8 +72,13 @@ def _accuracy_table(result: AccuracyResult, draws: int, spec: str) -> Table:
     return table_of_models(
         "accuracy",
         pd.DataFrame.from_dict(rows, orient="index"),
-        f"The models in order of accuracy{over}. Flexibility is a rank score from 0 to 1.",
-        detail_columns=["95% interval"] if draws else [],
+        f"The models in order of accuracy{over}. Flexibility is a rank from 0 to 1, "
+        "as measured here or as the paper has it.",
+        detail_columns=[
+            "First draw",
+            f"5-95% of {draws}",
+            *(["Paper's flexibility"] if result.recovery else []),
+        ],
     )
 
 
@@ -93,7 +98,8 @@ def _differences_table(result: AccuracyResult, draws: int) -> Table:
         "differences",
         pd.DataFrame.from_dict(rows, orient="index"),
         "Differences from the best are paired: all models answer the same pairs. They are not "
-        "corrected for the number of models, or for picking the best.",
+        "corrected for the number of models, or for picking the best. A replicate is the result as "
+        "it might have come out with other luck.",
         level=Level.DETAILS,
     )
 

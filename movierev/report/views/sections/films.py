@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from movierev.report.document import Block, Level, Table, section
+from movierev.report.document import Block, Facts, Level, Table, section
 from movierev.report.views.sections.tables import facts_table
-from movierev.report.wording import listed
+from movierev.report.wording import listed, variable_name
 from movierev.sources.catalog import SOURCES
 from movierev.studies.movies.selection import GROSSES, Selection
 from movierev.years import format_years
@@ -16,7 +16,7 @@ _RANKED_BY = {"gross_domestic": "US grosses", "gross_worldwide": "worldwide gros
 
 @section("The data")
 def films_section(selection: Selection) -> Iterator[Block]:
-    yield facts_table(_facts(selection))
+    yield film_facts(selection)
     yield _coverage(selection)
     yield _sources(selection)
 
@@ -25,7 +25,9 @@ def _coverage(selection: Selection) -> Table:
     known = selection.films.groupby("year")[[selection.criterion, *selection.cues]].count()
     known["every cue"] = selection.complete.groupby("year").size()
     caption = "How many of each year's top films have each value."
-    return Table("coverage", known.reset_index(), caption, level=Level.PAGE)
+    return Table(
+        "coverage", known.reset_index().rename(columns=variable_name), caption, level=Level.PAGE
+    )
 
 
 def _sources(selection: Selection) -> Table:
@@ -41,11 +43,36 @@ def _sources(selection: Selection) -> Table:
     return Table("sources", cells, "The sources of these values.", 3, Level.PAGE)
 
 
-def _facts(selection: Selection) -> list[tuple[str, str]]:
+def film_task(selection: Selection, models: int) -> str:
+    settings = selection.settings
+    return (
+        f"Which of two films has the higher {variable_name(selection.criterion)}? {models} models "
+        f"learned from {settings.train_pairs:,} pairs of films of {settings.train_year}, and then "
+        f"predicted {settings.test_pairs:,} pairs from each of "
+        f"{format_years(selection.test_years)}, among {len(selection.complete):,} films in all. "
+        f"Their cues, the facts to predict from, were {_cues(selection)}."
+    )
+
+
+def _cues(selection: Selection) -> str:
+    stand_ins = selection.provenance.stand_ins
+    named = [
+        variable_name(cue)
+        + (
+            f" (in place of the paper's {variable_name(stand_ins[cue])})"
+            if cue in stand_ins
+            else ""
+        )
+        for cue in selection.cues
+    ]
+    return listed(named) + (", as logarithms" if selection.settings.log else "")
+
+
+def film_facts(selection: Selection) -> Facts:
     """What a run used, as labels and sentences."""
     settings, provenance = selection.settings, selection.provenance
     ranking, known = str(settings.ranking), provenance.known
-    top = _RANKED_BY.get(ranking, f"on {ranking} (not the top-grossing)")
+    top = _RANKED_BY.get(ranking, f"on {variable_name(ranking)} (not the top-grossing)")
     pool = f"{min(known):,} to {max(known):,}" if min(known) < max(known) else f"{known[0]:,}"
     which = f"Each year's {settings.top} highest {top}, among"
     if max(known) < settings.top:
@@ -54,44 +81,39 @@ def _facts(selection: Selection) -> list[tuple[str, str]]:
         f", less {count:,} that could not be placed" if (count := sum(provenance.unplaced)) else ""
     )
     sizes = selection.complete.groupby("year").size()
+    draws = f"{settings.draws + 1:,} random draws" if settings.draws else "one random draw"
+    measure = "gross" if selection.criterion in GROSSES else variable_name(selection.criterion)
     facts = [
         (
+            "Task",
+            f"Which film has the higher {variable_name(selection.criterion)}? "
+            f"{settings.train_pairs:,} pairs from {settings.train_year} to train, "
+            f"{settings.test_pairs:,} from each of {format_years(selection.test_years)} to test; "
+            f"{draws} of the pairs, seed {settings.seed}.",
+        ),
+        (
             "Films",
-            f"{which} the {pool} films a year whose "
-            f"{'gross' if selection.criterion in GROSSES else selection.criterion} is known{less}. "
-            f"{sizes.sum():,} of {len(selection.films):,} have every cue: "
-            + ", ".join(f"{year}\xa0({size})" for year, size in sizes.items())
-            + ".",
-        )
+            f"{which} the {pool} films a year whose {measure} is known{less}. "
+            f"{sizes.sum():,} of {len(selection.films):,} have every cue.",
+        ),
+        ("Cues", f"{_cues(selection)}."),
+        *(("Note", note) for note in provenance.notes),
     ]
+    details = [("Years", ", ".join(f"{year}\xa0({size})" for year, size in sizes.items()) + ".")]
     if len(omitted := selection.omitted):
         named = [f"{film.title} ({film.year}, #{film.rank})" for film in omitted[:3].itertuples()]
         more = [f"{len(omitted) - 3:,} more"] if len(omitted) > 3 else []
-        facts.append(("Omitted", f"{listed(named + more)}, for an unknown cue."))
-    stand_ins = [f"{cue} stands in for {own}" for cue, own in provenance.stand_ins.items()]
-    cues = f"{', '.join(selection.cues)}{' (as logarithms)' if settings.log else ''}"
-    facts += [
-        (
-            "Pairs",
-            f"{settings.train_pairs:,} from {settings.train_year} to train, "
-            f"{settings.test_pairs:,} from each of {format_years(selection.test_years)} to test; "
-            f"seed {settings.seed}.",
-        ),
-        ("Cues", f"{cues}, to predict {selection.criterion}." + _sentence(listed(stand_ins))),
-        ("Data", _origins(provenance.origin)),
-    ]
-    return facts + [("Note", note) for note in provenance.notes]
-
-
-def _sentence(text: str) -> str:
-    return f" {text}." if text else ""
+        details.append(("Omitted", f"{listed(named + more)}, for an unknown cue."))
+    return facts_table(facts, [*details, ("Data", _origins(provenance.origin))])
 
 
 def _origins(origin: dict[str, list[str]]) -> str:
     by_collections: dict[str, list[str]] = {}
     for variable, collections in origin.items():
         more = [f"{len(collections) - 3} more"] if len(collections) > 3 else []
-        by_collections.setdefault(", ".join(collections[:3] + more), []).append(variable)
+        by_collections.setdefault(", ".join(collections[:3] + more), []).append(
+            variable_name(variable)
+        )
     return (
         "; ".join(f"{listed(names)} from {where}" for where, names in by_collections.items()) + "."
     )

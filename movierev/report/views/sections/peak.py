@@ -10,10 +10,16 @@ from movierev.stats.known_shapes import TRIALS, simulate_experiments
 from movierev.studies.accuracy import AccuracyResult
 
 
-@section("The peak", Level.PAGE)
+@section("The bend of the fitted curve", Level.PAGE)
 def peak_section(
     result: AccuracyResult, papers_peak: float, with_plateau: bool = False
 ) -> Iterator[Block]:
+    if result.tradeoffs and not result.tradeoff.shows_tradeoff:
+        yield Paragraph(
+            "Accuracy shows no clear decline here, so a bend in the paper's curve is no finding: "
+            "a cubic can bend down where accuracy only levels off. The paper calls that bend the "
+            "peak, and it is given for comparison alone."
+        )
     if result.tradeoffs and (len(result.tradeoff.spread) or len(result.tradeoff.replicates)):
         caption = (
             "The paper's curve fitted to these models, and where its peak falls with other luck. "

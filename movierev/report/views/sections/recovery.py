@@ -43,4 +43,5 @@ def recovery_section(recovery: Recovery | None, level: Level = Level.PAGE) -> It
         "The ranks' intervals cover simulation error, and are carried into the intervals of r, the "
         "curve and the peak.",
         level=level,
+        detail_columns=["SE"],
     )

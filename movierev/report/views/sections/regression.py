@@ -13,6 +13,7 @@ from movierev.report.wording import SCALES, number, span
 from movierev.stats.tradeoff import Tradeoff
 from movierev.studies.accuracy import AccuracyResult
 
+_BRIEF_LABELS = {"b0": "const", "aic_linear": "AIC linear", "aic_cubic_without_quadratic": "no x^2"}
 _LABELS = {
     "r": "r",
     "r_cue_users": "r, cue users only",
@@ -29,27 +30,27 @@ def regression_section(
     result: AccuracyResult,
     published: Mapping[str, float],
     with_errors: bool = False,
-    level: Level = Level.SUMMARY,
 ) -> Iterator[Block]:
     """`with_errors` adds the GLM's standard errors, which take the trials as independent."""
+    if result.tradeoffs:
+        yield Paragraph(
+            f"The paper's regression on {SCALES[result.scale]} (x = flexibility - 0.5), with AICs:"
+        )
+        yield _brief_table(result.tradeoff, published)
     for scale, tradeoff in result.tradeoffs.items():
         names = tradeoff.statistics.index
         rows = {
-            _label(name, with_errors): _row(name, tradeoff, published, with_errors)
+            _label(name, tradeoff, with_errors): _row(name, tradeoff, published, with_errors)
             for name in names[~names.str.startswith("se")]
         }
         cells = without_empty_columns(pd.DataFrame.from_dict(rows, orient="index"))
         yield Table(
             f"statistics_{scale}",
             cells.rename_axis(SCALES[scale].capitalize()).reset_index(),
-            f"The regression on {SCALES[scale]}, with x = rank score - 0.5. The peak's interval is "
-            "among the replicates that have one.",
-            level=level,
-            detail_columns=["All draws", "95% interval"] if len(tradeoff.spread) else [],
-        )
-    if result.tradeoffs:
-        yield Paragraph(
-            "A replicate is the result as it might have come out with other luck.", Level.PAGE
+            f"The regression on {SCALES[scale]} in full. The bend is where the fitted curve turns "
+            "down, which the paper calls the peak. Its interval is among the replicates that have "
+            "one.",
+            level=Level.DETAILS,
         )
 
 
@@ -57,7 +58,34 @@ def tradeoffs_json(result: AccuracyResult) -> dict[str, Any]:
     return {scale: _json(tradeoff) for scale, tradeoff in result.tradeoffs.items()}
 
 
-def _label(name: str, with_errors: bool) -> str:
+def _brief_table(tradeoff: Tradeoff, published: Mapping[str, float]) -> Table:
+    """It has no peak, which only the answers can claim."""
+    own = tradeoff.statistics.to_dict()
+    names = [name for name in own if name == "r" or name.startswith("b")]
+    names += [name for name in own if name.startswith("aic_")]
+    rows = {"First draw" if len(tradeoff.spread) else "Here": own, "Paper": published}
+    cells = [
+        {"Fit": whose}
+        | {
+            _BRIEF_LABELS.get(name) or _LABELS.get(name, name.removeprefix("aic_")): number(
+                figures.get(name, math.nan), ".1f" if name.startswith("aic_") else ".2f"
+            )
+            for name in names
+        }
+        for whose, figures in rows.items()
+        if figures
+    ]
+    return Table(
+        "regression",
+        without_empty_columns(pd.DataFrame(cells)),
+        "The correlation r, the curve's coefficients, and the AIC of each form of curve. The lower "
+        "the AIC, the better the fit for the number of coefficients.",
+    )
+
+
+def _label(name: str, tradeoff: Tradeoff, with_errors: bool) -> str:
+    if name == "peak":
+        return "bend" if tradeoff.shows_tradeoff else "bend (no finding)"
     text = _LABELS.get(name, name.replace("aic_", "AIC "))
     return f"{text} (SE)" if with_errors and name.startswith("b") else text
 
@@ -83,7 +111,7 @@ def _row(
     elif name == "peak":
         share = f"found {draws.notna().mean():.0%}"
     return {
-        "This draw": own,
+        "First draw": own,
         f"5-95% of {len(draws)}": span(fifth, ninety_fifth, ".0f" if is_aic else ".2f"),
         "In draws": share,
         "All draws": number(estimate, missing=absent),

@@ -8,11 +8,12 @@ from movierev.models import MODELS
 from movierev.report.charts.specifications import specification_curve
 from movierev.report.document import Block, Chart, Level, Paragraph, Table, section
 from movierev.report.views.sections.accuracy import learning_chart, learning_table
-from movierev.report.wording import model_name, number
+from movierev.report.views.sections.opening import ORDINALS
+from movierev.report.wording import model_name, number, variable_name
 from movierev.studies.movies.robustness import Robustness
 
 
-@section("Other choices")
+@section("Other ways to run the analysis")
 def specifications_section(result: Robustness) -> Iterator[Block]:
     yield Paragraph(robustness_finding(result), Level.PAGE)
     yield Chart(
@@ -21,11 +22,11 @@ def specifications_section(result: Robustness) -> Iterator[Block]:
         f"Each specification's contrast with its 95% interval, from {result.settings.draws} "
         "draws, and its r.",
     )
-    yield _by_choice(result.table)
+    yield from _by_choice(result.table)
     yield Paragraph(
-        "Each line sums up the specifications that make that choice: the usual best model, the "
-        "median r with all models and with cue users only, and how many show a trade-off. "
-        "`robustness --format csv` gives one row a specification."
+        "A specification is one way to run the analysis. Each line sums up those that make that "
+        "choice: the median r with all models and with those that use the cues, and how many say "
+        "yes to each of the three questions."
     )
     yield Paragraph(learning_finding(result.learning_curves), Level.PAGE)
     yield learning_chart(result.learning_curves)
@@ -36,9 +37,11 @@ def robustness_finding(result: Robustness) -> str:
     table = result.table
     r = table.groupby("cue_users_only")["r"].median()
     without = f", and {r[True]:.2f} without the models that ignore the cues" if len(r) > 1 else ""
+    first, second, third = ((table[key] == "yes").sum() for key in ORDINALS)
     return (
-        f"A trade-off shows in {table['tradeoff'].sum():,} of {len(table):,} ways to run the "
-        f"analysis. The median r is {r.iloc[0]:.2f}{without}."
+        f"Of {len(table):,} ways to run the analysis, {first:,} say yes to the first question, "
+        f"{second:,} to the second and {third:,} to the third. The median r is "
+        f"{r.iloc[0]:.2f}{without}."
     )
 
 
@@ -61,8 +64,10 @@ def learning_finding(curves: pd.DataFrame) -> str:
     return f"{last}. A heuristic is best with {holds:,}{between}."
 
 
-def _by_choice(table: pd.DataFrame) -> Table:
-    varied = table["varied"].str.replace("_", " ") + ": " + table["choice"].fillna("")
+def _by_choice(table: pd.DataFrame) -> Iterator[Table]:
+    varied = (
+        table["varied"].str.replace("_", " ") + ": " + table["choice"].fillna("").map(variable_name)
+    )
     choices = [
         varied.replace("nothing: ", "as given"),
         table["log"].map({False: "raw cues", True: "log cues"}),
@@ -75,9 +80,15 @@ def _by_choice(table: pd.DataFrame) -> Table:
             "Best model": model_name(its["best_model"].mode().iloc[0]),
             "r": number(its.loc[~its["cue_users_only"], "r"].median()),
             "r, users": number(its.loc[its["cue_users_only"], "r"].median()),
-            "Trade-off": f"{its['tradeoff'].sum()} of {len(its)}",
+            "Ways": len(its),
+            **{f"Yes: {nth}": (its[key] == "yes").sum() for key, nth in ORDINALS.items()},
         }
         for choice in choices
         for name, its in table.groupby(choice, sort=False)
     ]
-    return Table("specifications", pd.DataFrame(rows), "The specifications, by choice.", 2)
+    cells = pd.DataFrame(rows)
+    yield Table(
+        "specifications", cells.drop(columns="Best model"), "The specifications, by choice."
+    )
+    best = cells[["Choice", "Best model"]]
+    yield Table("best_by_choice", best, "The model that is most often best.", 2, Level.DETAILS)

@@ -9,8 +9,10 @@ from movierev.report.document import Facts, Table
 from movierev.report.wording import model_name
 
 
-def facts_table(facts: Sequence[tuple[str, str]]) -> Facts:
-    return Facts("data", pd.DataFrame(facts, columns=["What", "In this run"]), "", 2)
+def facts_table(facts: Sequence[tuple[str, str]], details: Sequence[tuple[str, str]] = ()) -> Facts:
+    """A summary leaves out the `details`."""
+    cells = pd.DataFrame([*facts, *details], columns=["What", "In this run"])
+    return Facts("data", cells, "", 2, summary_rows=len(facts))
 
 
 def table_of_models(
@@ -19,7 +21,7 @@ def table_of_models(
     """A row a model. `cells` is indexed by their names, and its empty columns are left out."""
     shown = without_empty_columns(cells).reset_index(drop=True).rename_axis(columns=None)
     shown.insert(0, heading, cells.index.map(model_name), allow_duplicates=True)
-    return Table(name, shown, caption, typed_names=list(cells.index), **layout)
+    return Table(name, shown, caption, **layout)
 
 
 def without_empty_columns(cells: pd.DataFrame) -> pd.DataFrame:

@@ -1,0 +1,201 @@
+"""How someone who has only a page can make it again."""
+
+import os
+import shlex
+import tempfile
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import MISSING, dataclass, fields, replace
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from movierev.errors import MovierevError
+from movierev.models import MODELS, PAPER_MODELS
+from movierev.recording.runs import current_versions
+from movierev.report.document import Recipe
+from movierev.report.wording import listed
+from movierev.settings import Settings
+from movierev.store.warehouse import Warehouse
+from movierev.studies.accuracy import OwnTablesResult
+from movierev.studies.movies.films import find_films
+from movierev.studies.movies.selection import Selection
+from movierev.years import format_years
+
+_CHOSEN_FROM_DATA = ("test_years", "ranking", "criterion", "cues")
+
+
+@dataclass(frozen=True)
+class Call:
+    """A study's function and its arguments. In `tables`, None stands for a DataFrame."""
+
+    function: str
+    options: Mapping[str, Any]
+    models: Sequence[str]
+    tables: Sequence[str | None] = ()
+
+    @property
+    def objects(self) -> dict[str, str]:
+        """The models that were passed as Python objects, each with a variable to stand for it."""
+        names = [name for name in self.models if name not in MODELS and not _is_import_path(name)]
+        return {name: f"model_{number}" for number, name in enumerate(names, start=1)}
+
+    @property
+    def fits_a_shell(self) -> bool:
+        lists = [value for value in self.options.values() if isinstance(value, list | tuple)]
+        has_comma = any("," in str(name) for names in lists for name in names)
+        return not (self.objects or None in self.tables or has_comma)
+
+    def shell(self, command: str, *last: str) -> str:
+        words = [f"./{name}" if name.startswith("-") else name for name in map(str, self.tables)]
+        for name, value in self._keywords.items():
+            text = ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+            words += [f"--{name.replace('_', '-')}", *([] if value is True else [text])]
+        return shlex.join(["movierev", command, *words, *last])
+
+    def python(self, function: str, *first: str) -> str:
+        tables = [
+            repr(name) if name else "table" if len(self.tables) == 1 else f"table_{number}"
+            for number, name in enumerate(self.tables, start=1)
+        ]
+        keywords = {name: repr(value) for name, value in self._keywords.items()}
+        if objects := self.objects:
+            models = [
+                f"{{{name!r}: {objects[name]}}}" if name in objects else repr(name)
+                for name in self.models
+            ]
+            keywords["models"] = f"[{', '.join(models)}]"
+        arguments = [*first, *tables, *(f"{name}={value}" for name, value in keywords.items())]
+        return f"movierev.{function}({', '.join(arguments)})"
+
+    def page_in_python(self, page: str) -> list[str]:
+        run = f"result = {self.python(self.function)}"
+        return ["import movierev", run, f"movierev.write_page(result, {page!r})"]
+
+    @property
+    def needs(self) -> list[str]:
+        needs = [f"{it} is the sender's model {name}." for name, it in self.objects.items()]
+        if imported := [name for name in self.models if _is_import_path(name)]:
+            needs.append(f"Python must be able to import {listed(imported)}.")
+        return needs
+
+    @property
+    def _keywords(self) -> dict[str, Any]:
+        papers = tuple(self.models) == PAPER_MODELS
+        return {**self.options, **({} if papers else {"models": list(self.models)})}
+
+
+def changed_options(settings: Settings, *usual: str) -> dict[str, Any]:
+    """The settings that are not the defaults. Those named in `usual` count as defaults too."""
+    options = {
+        it.name: getattr(settings, it.name)
+        for it in fields(settings)
+        if it.name not in usual
+        and (it.default is MISSING or getattr(settings, it.name) != it.default)
+    }
+    if options.get("ranks") in ("paper", "none"):
+        options.pop("replications", None)
+    return options
+
+
+def made_with(checksums: Mapping[str, str]) -> dict[str, str]:
+    versions = current_versions()
+    return {
+        "Written on": date.today().isoformat(),
+        "Versions": ", ".join(f"{name} {it}" for name, it in versions.items() if "_" not in name),
+        **{f"SHA-256 of {name}": checksum for name, checksum in checksums.items()},
+    }
+
+
+def tables_recipe(result: OwnTablesResult, options: Mapping[str, Any]) -> Recipe:
+    """For a study of the user's own tables, whose folders stay out of the page."""
+    paths = [Path(source.path) for source in result.sources if source.path]
+    names = {str(path): path.name for path in paths}
+    if len(set(names.values())) < len(names):
+        shared = os.path.commonpath(paths)
+        names = {str(path): path.relative_to(shared).as_posix() for path in paths}
+    tables = [names[source.path] if source.path else None for source in result.sources]
+    if encoding := result.sources[0].encoding:
+        options = {**options, "encoding": encoding}
+    call = Call(result.study, options, list(result.accuracy["model"]), tables)
+    needs = []
+    if names:
+        files = listed(list(names.values()), 3)
+        needs.append(f"Install movierev, and run this in a folder that holds the sender's {files}.")
+    if None in tables:
+        needs.append("Run this in Python, with the sender's data as a pandas DataFrame for table.")
+    checksums = {
+        name or f"table {number}": source.sha256
+        for number, (name, source) in enumerate(zip(tables, result.sources, strict=True), start=1)
+    }
+
+    def code(page: str) -> list[str]:
+        if call.fits_a_shell:
+            return [call.shell(result.study, "--out", page)]
+        return call.page_in_python(page)
+
+    return Recipe([*needs, *call.needs], code, made_with(checksums))
+
+
+def films_recipe(
+    selection: Selection[Any], models: Iterable[str], varied: Settings | None, is_report: bool
+) -> Recipe:
+    """For a report, a run of `robustness` with the settings `varied`, or the one and the other."""
+    seen = selection.provenance
+    # The variations reach beyond the run's own films and cues.
+    used = seen.collections if varied else [name for its in seen.origin.values() for name in its]
+    all_bundled = all(name.startswith("bundled-") for name in used)
+    by_default = all_bundled and _bundled_films_give(selection, _CHOSEN_FROM_DATA)
+    bundled = by_default or (all_bundled and _bundled_films_give(selection, ()))
+    names = list(models)
+
+    def call(function: str, settings: Any) -> Call:
+        options = changed_options(settings, *(_CHOSEN_FROM_DATA if by_default else ()))
+        if "test_years" in options:
+            options["test_years"] = format_years(settings.years_to_test)
+        if "as_of" in options:
+            options["as_of"] = settings.cutoff.date().isoformat()
+        if "resamples" in options and replace(settings, resamples=None) == settings:
+            del options["resamples"]
+        return Call(function, options, names)
+
+    report = call("write_report", selection.settings)
+    before = [call("robustness", varied)] if varied else []
+
+    def code(page: str) -> list[str]:
+        if is_report and report.fits_a_shell:
+            lines = [
+                *(it.shell(it.function) for it in before),
+                report.shell("report", "--out", page),
+            ]
+            return lines if bundled else ["movierev ingest films", *lines]
+        if is_report:
+            runs = [it.python(it.function) for it in before]
+            lines = [*runs, report.python(report.function, repr(page))]
+        else:
+            lines = before[0].page_in_python(page)[1:]
+        return ["import movierev", *([] if bundled else ["movierev.ingest('films')"]), *lines]
+
+    needs = (
+        "Install movierev, and run this in an empty folder. The films come with it."
+        if bundled
+        else "These are not the films that come with movierev, so you need the sender's snapshot: "
+        "the folder that `movierev snapshot films` writes (data whose terms forbid passing it on "
+        "is left out). Install movierev, and run this in a folder that holds only that one."
+    )
+    return Recipe([needs, *report.needs], code, made_with({"the films used": selection.checksum}))
+
+
+def _bundled_films_give(selection: Selection[Any], left_to_the_data: Sequence[str]) -> bool:
+    """Tried, since a correction or an older copy of the bundled films can change a value."""
+    settings = replace(selection.settings, **dict.fromkeys(left_to_the_data))
+    with tempfile.TemporaryDirectory() as empty:
+        try:
+            theirs, _ = find_films(settings, Warehouse(empty))
+        except MovierevError:
+            return False
+    return theirs.settings == selection.settings and theirs.checksum == selection.checksum
+
+
+def _is_import_path(name: str) -> bool:
+    parts = name.replace(":", ".").split(".")
+    return len(parts) > 1 and all(part.isidentifier() for part in parts)
