@@ -60,10 +60,13 @@ def tradeoffs_json(result: AccuracyResult) -> dict[str, Any]:
 
 def _brief_table(tradeoff: Tradeoff, published: Mapping[str, float]) -> Table:
     """It has no peak, which only the answers can claim."""
-    own = tradeoff.statistics.to_dict()
+    own = {str(name): float(value) for name, value in tradeoff.statistics.items()}
     names = [name for name in own if name == "r" or name.startswith("b")]
     names += [name for name in own if name.startswith("aic_")]
-    rows = {"First draw" if len(tradeoff.spread) else "Here": own, "Paper": published}
+    rows: dict[str, Mapping[str, float]] = {
+        "First draw" if len(tradeoff.spread) else "Here": own,
+        "Paper": published,
+    }
     cells = [
         {"Fit": whose}
         | {
