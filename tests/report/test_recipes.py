@@ -10,6 +10,7 @@ from bs4 import BeautifulSoup
 from sklearn.linear_model import RidgeClassifier
 
 import movierev
+from movierev.report.views import document_of
 
 PAGE = "my page.html"
 MODELS = ("--models", "coin_flip,tallying,take_the_best,lda")
@@ -44,11 +45,11 @@ def repeated(sender, move_to, cli, *files):
     return commands
 
 
-def test_the_bundled_films_need_only_the_options_that_were_changed(move_to, cli):
-    sender = move_to("sender")
-    options = ["--ranks", "paper", "--draws", "0", *MODELS, "--out", PAGE]
-    cli("report", *options, "--home", sender, "--replications", 5, "--top", 100)
-    assert shlex.split(repeated(sender, move_to, cli)) == ["movierev", "report", *options]
+def test_the_bundled_films_need_only_the_options_that_were_changed(bundled):
+    result = movierev.evaluate(ranks="paper", draws=0, replications=5, top=100, models=MODELS[1])
+    assert document_of(result).commands == [
+        f"movierev report --ranks paper --draws 0 --models {MODELS[1]} --out report.html"
+    ]
 
 
 def test_other_films_need_the_senders_snapshot(small, move_to, cli):

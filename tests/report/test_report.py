@@ -91,7 +91,7 @@ def test_without_intervals_nothing_is_judged_and_another_experiments_robustness_
     assert "specifications" not in page.figures
     assert [answer.answer for answer in page.answers] == ["unclear"] * 3
     assert page.headline.startswith("It is unclear")
-    assert "nan" not in repr(page)
+    assert not re.search(r"\bnan\b", repr(page))
 
 
 def test_coins_alone_do_not_support_the_first_hypothesis(bundled):

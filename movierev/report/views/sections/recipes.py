@@ -193,7 +193,11 @@ def _bundled_films_give(selection: Selection[Any], left_to_the_data: Sequence[st
             theirs, _ = find_films(settings, Warehouse(empty))
         except MovierevError:
             return False
-    return theirs.settings == selection.settings and theirs.checksum == selection.checksum
+    return (
+        theirs.settings == selection.settings
+        and theirs.checksum == selection.checksum
+        and theirs.provenance.known == selection.provenance.known
+    )
 
 
 def _is_import_path(name: str) -> bool:
