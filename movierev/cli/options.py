@@ -66,9 +66,16 @@ Figures = Annotated[str | None, option("Also save each figure in this folder.", 
 FigureFormat = Annotated[str, option("The format of those files.", "svg|png|pdf")]
 Tables = Annotated[str | None, option("Also save each table there, as LaTeX and Markdown.", "DIR")]
 Ranks = Annotated[
-    str, option("Flexibility as measured, or from the paper without simulating.", "measured|paper")
+    str,
+    option(
+        "Flexibility by recovery, by the fit to noise, or from the paper.", "measured|noise|paper"
+    ),
 ]
 Out = Annotated[str | None, option("Also write the report, as one HTML page.", "FILE")]
 RanksOrNone = Annotated[
-    str, option("Flexibility as measured, from the paper, or left out.", "measured|paper|none")
+    str,
+    option(
+        "Flexibility by recovery, by the fit to noise, from the paper, or left out.",
+        "measured|noise|paper|none",
+    ),
 ]

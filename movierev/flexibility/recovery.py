@@ -1,7 +1,7 @@
 """Flexibility: how well each model recovers the choices that the paper's 21 models generate."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -9,6 +9,8 @@ import numpy as np
 
 from movierev import models
 from movierev.errors import MovierevError
+from movierev.flexibility.cues import draw_cues
+from movierev.flexibility.noise_fit import NoiseFit
 from movierev.flexibility.settings import RecoverySettings
 from movierev.models.base import Flags, Floats, Integers, Model
 from movierev.models.paper import PAPER_MODELS, PAPER_TABLE_1
@@ -32,7 +34,8 @@ class Recovery(Result):
     table: "pd.DataFrame"
     """One row a learner: model, accuracy, standard_error, rank_score with its 95% interval
     (rank_low, rank_high), specificity (its accuracy on its own choices), paper_accuracy and
-    paper_rank_score. The last three are NaN for a model outside the paper's 21."""
+    paper_rank_score. The last three are NaN for a model outside the paper's 21. Then the second
+    measure, noise_fit, with its noise_rank_score."""
     matrix: "pd.DataFrame"
     """Mean accuracy, learner x generator."""
     matrix_standard_errors: "pd.DataFrame"
@@ -42,10 +45,19 @@ class Recovery(Result):
     replicates: "pd.DataFrame"
     """The learners' accuracies as other runs of the simulation might have found them."""
     real_pairs: bool = False
+    noise: NoiseFit | None = None
+
+    def beside(self, noise: NoiseFit) -> "Recovery":
+        """With the second measure of flexibility."""
+        fit = noise.accuracy.to_frame().T
+        table = self.table.assign(
+            noise_fit=fit.to_numpy()[0], noise_rank_score=rank_scores(fit).to_numpy()[0]
+        )
+        return replace(self, table=table, noise=noise)
 
     @property
     def rank_replicates(self) -> "pd.DataFrame":
-        return _rank_scores(self.replicates)
+        return rank_scores(self.replicates)
 
 
 def recover(
@@ -106,7 +118,7 @@ def summarise(names: Sequence[str], correct: Integers, settings: RecoverySetting
     replicates = pd.DataFrame(
         _resampled(correct, settings.seed) / settings.rows, columns=list(names)
     )
-    rank_replicates = _rank_scores(replicates).to_numpy()
+    rank_replicates = rank_scores(replicates).to_numpy()
     paper = [PAPER_TABLE_1.get(name, (np.nan, np.nan)) for name in names]
     table = pd.DataFrame(
         {
@@ -114,7 +126,7 @@ def summarise(names: Sequence[str], correct: Integers, settings: RecoverySetting
             "accuracy": accuracy,
             # The generators are fixed and their data independent, so their variances add.
             "standard_error": np.sqrt((errors**2).sum(axis=1)) / len(generators),
-            "rank_score": _rank_scores(pd.DataFrame([totals])).to_numpy()[0],
+            "rank_score": rank_scores(pd.DataFrame([totals])).to_numpy()[0],
             "rank_low": np.quantile(rank_replicates, 0.025, axis=0),
             "rank_high": np.quantile(rank_replicates, 0.975, axis=0),
             "specificity": [
@@ -135,7 +147,8 @@ def summarise(names: Sequence[str], correct: Integers, settings: RecoverySetting
     )
 
 
-def _rank_scores(accuracy: "pd.DataFrame") -> "pd.DataFrame":
+def rank_scores(accuracy: "pd.DataFrame") -> "pd.DataFrame":
+    """For each row, the columns' places from 0 to 1."""
     return (accuracy.rank(axis=1) - 1) / (accuracy.shape[1] - 1)
 
 
@@ -180,9 +193,9 @@ def _generate(
     """A learning set and a test set, each with the choices of a generator fitted to noise."""
     rows = settings.rows
     rng = random_stream(settings.seed, "generator", generator.name, replication)
-    noise = _draw_cues(rows, settings, population, rng)
+    noise = draw_cues(rows, settings, population, rng)
     coin_flips = rng.random(rows) < 0.5
-    fresh = _draw_cues(2 * rows, settings, population, rng)
+    fresh = draw_cues(2 * rows, settings, population, rng)
     if settings.shift:
         fresh[rows:] += settings.shift * (
             settings.cue_sd if population is None else population.std(axis=0)
@@ -190,22 +203,3 @@ def _generate(
     first_wins = models.predict_choices(generator, noise, coin_flips, fresh, rng) == 1
     first_wins ^= rng.random(2 * rows) < settings.noise
     return fresh[:rows], first_wins[:rows], fresh[rows:], first_wins[rows:]
-
-
-def _draw_cues(
-    rows: int, settings: RecoverySettings, population: Floats | None, rng: np.random.Generator
-) -> Floats:
-    if population is not None:
-        return population[rng.integers(len(population), size=rows)]
-    return correlated_normal(rows, settings.cues, settings.correlation, rng) * settings.cue_sd
-
-
-def correlated_normal(rows: int, cues: int, correlation: float, rng: np.random.Generator) -> Floats:
-    """Standard normal columns, every two of which have this correlation."""
-    independent = rng.standard_normal((rows, cues))
-    if not correlation:
-        return independent
-    # A row's mean and its deviations from that mean are independent, so each is scaled by itself.
-    mean = independent.mean(axis=1, keepdims=True)
-    shared = np.sqrt(max(1 + (cues - 1) * correlation, 0))
-    return np.asarray(np.sqrt(1 - correlation) * (independent - mean) + shared * mean)

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from movierev.errors import MovierevError
-from movierev.flexibility.recovery import Recovery
+from movierev.flexibility.noise_fit import NoiseFit
+from movierev.flexibility.recovery import Recovery, rank_scores
 from movierev.models import PAPER_TABLE_1
 from movierev.stats.tradeoff import Scale
 
@@ -20,12 +21,28 @@ class Flexibility:
 
 
 def measured_scales(recovery: Recovery) -> Flexibility:
-    """Measured ranks and, where it has enough of the models, the paper's."""
     ranks = recovery.table.set_index("model")["rank_score"]
-    scales = {"measured": Scale(ranks, recovery.rank_replicates)}
-    if len(published := [name for name in ranks.index if name in PAPER_TABLE_1]) >= 4:
-        scales |= paper_scale(published).scales
-    return Flexibility(scales, recovery)
+    return Flexibility(_and_papers("measured", Scale(ranks, recovery.rank_replicates)), recovery)
+
+
+def noise_scales(noise: NoiseFit) -> Flexibility:
+    ranks = rank_scores(noise.accuracy.to_frame().T).iloc[0]
+    return Flexibility(_and_papers("noise", Scale(ranks, rank_scores(noise.replicates))))
+
+
+def every_scale(flexibility: Flexibility) -> dict[str, Scale]:
+    """With those that the recovery gives at no further cost."""
+    scales, recovery = dict(flexibility.scales), flexibility.recovery
+    if recovery is not None and recovery.noise is not None:
+        scales["raw"] = _raw_scale(recovery)
+        scales["noise"] = noise_scales(recovery.noise).scales["noise"]
+    return scales
+
+
+def _and_papers(name: str, scale: Scale) -> dict[str, Scale]:
+    """The paper's scale stands beside any other, where it has enough of the models."""
+    published = [model for model in scale.scores.index if model in PAPER_TABLE_1]
+    return {name: scale} | (paper_scale(published).scales if len(published) >= 4 else {})
 
 
 def paper_scale(models: Sequence[str]) -> Flexibility:
@@ -36,7 +53,7 @@ def paper_scale(models: Sequence[str]) -> Flexibility:
     return Flexibility({"paper": Scale(pd.Series(ranks, dtype=float))})
 
 
-def raw_scale(recovery: Recovery) -> Scale:
+def _raw_scale(recovery: Recovery) -> Scale:
     """Recovery accuracy itself, stretched to run from 0 to 1."""
     accuracy = recovery.table.set_index("model")["accuracy"]
     lowest, span = accuracy.min(), accuracy.max() - accuracy.min()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from movierev.errors import require_between, unknown_name
 from movierev.settings import Settings
 
-RANK_SCALES = ("measured", "paper", "none")
+RANK_SCALES = ("measured", "noise", "paper", "none")
 
 
 @dataclass(frozen=True, kw_only=True)

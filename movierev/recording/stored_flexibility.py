@@ -2,12 +2,16 @@
 
 import hashlib
 import logging
+from collections.abc import Callable
 from dataclasses import asdict, replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from movierev.flexibility.noise_fit import NoiseFit, fit_noise, summarise_noise
 from movierev.flexibility.recovery import Recovery, recover, summarise
-from movierev.flexibility.scales import Flexibility, measured_scales, paper_scale
+from movierev.flexibility.scales import Flexibility, measured_scales, noise_scales, paper_scale
 from movierev.flexibility.settings import RankSettings, RecoverySettings
 from movierev.models.base import Floats
 from movierev.recording.context import RunContext
@@ -23,32 +27,51 @@ def find_flexibility(settings: Settings, context: RunContext) -> Flexibility:
         return Flexibility()
     if settings.ranks == "paper":
         return paper_scale(context.names)
-    return measured_scales(
-        stored_recovery(RecoverySettings(replications=settings.replications), context)
-    )
+    simulation = RecoverySettings(replications=settings.replications)
+    if settings.ranks == "noise":
+        return noise_scales(_stored_noise_fit(simulation, context))
+    return measured_scales(stored_recovery(simulation, context))
 
 
 def stored_recovery(
     settings: RecoverySettings, context: RunContext, population: Floats | None = None
 ) -> Recovery:
-    """Simulate only the learners that are not stored yet."""
+    correct, is_fresh = _simulated(recover, settings, context, population)
+    if not is_fresh:
+        log.info("Using the stored flexibility.")
+    recovery = summarise(context.names, correct, settings)
+    noise = _stored_noise_fit(settings, context, population)
+    return replace(recovery, real_pairs=population is not None).beside(noise)
+
+
+def _stored_noise_fit(
+    settings: RecoverySettings, context: RunContext, population: Floats | None = None
+) -> NoiseFit:
+    accuracy, _ = _simulated(fit_noise, settings, context, population)
+    return summarise_noise(context.names, accuracy, settings.seed)
+
+
+def _simulated(
+    simulate: Callable[..., NDArray[Any]],
+    settings: RecoverySettings,
+    context: RunContext,
+    population: Floats | None,
+) -> tuple[NDArray[Any], bool]:
+    """A row for each learner, and whether any had to be simulated because it was not stored."""
     cues = None if population is None else hashlib.sha256(population.tobytes()).hexdigest()
-    key = result_key(asdict(settings), cues)
+    key = result_key(simulate.__name__, asdict(settings), cues)
     parts = {
         model.name: f"{model.name}{model.fingerprint}"
         for model in context.models
         if model.fingerprint is not None
     }
     stored = context.stored.parts(key)
-    correct = {name: stored[part] for name, part in parts.items() if part in stored}
-    if missing := [model for model in context.models if model.name not in correct]:
-        simulated = recover(
+    rows = {name: stored[part] for name, part in parts.items() if part in stored}
+    if missing := [model for model in context.models if model.name not in rows]:
+        simulated = simulate(
             missing, settings, population=population, jobs=context.jobs, progress=context.progress
         )
-        fresh = {model.name: rows.tolist() for model, rows in zip(missing, simulated, strict=True)}
+        fresh = {model.name: its.tolist() for model, its in zip(missing, simulated, strict=True)}
         context.stored.keep(key, {parts[name]: fresh[name] for name in fresh if name in parts})
-        correct |= fresh
-    else:
-        log.info("Using the stored flexibility.")
-    answers = np.array([correct[name] for name in context.names])
-    return replace(summarise(context.names, answers, settings), real_pairs=population is not None)
+        rows |= fresh
+    return np.array([rows[name] for name in context.names]), bool(missing)

@@ -5,7 +5,11 @@ from collections.abc import Sequence
 
 from movierev.escaping import printable
 
-SCALES = {"measured": "measured ranks", "paper": "the paper's ranks"}
+SCALES = {
+    "measured": "measured ranks",
+    "noise": "ranks of the fit to noise",
+    "paper": "the paper's ranks",
+}
 
 _VARIABLES = {"gross_domestic": "US gross", "gross_worldwide": "worldwide gross"}
 _SPELLINGS = {

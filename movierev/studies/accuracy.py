@@ -14,7 +14,7 @@ from movierev.flexibility.settings import RankSettings
 from movierev.results import Result
 from movierev.stats.curves import POWERS
 from movierev.stats.paper_results import EXPERIMENT_2
-from movierev.stats.scores import Scores
+from movierev.stats.scores import INTERVAL, Scores
 from movierev.stats.tradeoff import Forms, Tradeoff, analyse
 from movierev.stats.verdicts import Evidence, weigh_evidence
 from movierev.studies.answers import Answer, answer_claims, no_answers
@@ -86,9 +86,12 @@ class OwnTablesResult(AccuracyResult):
 
 def model_table(scores: Scores, flexibility: Flexibility) -> pd.DataFrame:
     table = scores.intervals().rename(columns={"mean": "accuracy"})
-    recovery, paper = flexibility.recovery, flexibility.scales.get("paper")
-    ranks = ["rank_score", "rank_low", "rank_high"]
-    table[ranks] = recovery.table.set_index("model")[ranks] if recovery else float("nan")
+    paper = flexibility.scales.get("paper")
+    table[["rank_score", "rank_low", "rank_high"]] = float("nan")
+    for scale in list(flexibility.scales.values())[:1]:
+        if scale.replicates is not None:
+            table["rank_score"] = scale.scores
+            table["rank_low"], table["rank_high"] = map(scale.replicates.quantile, INTERVAL)
     table["paper_rank_score"] = paper.scores if paper else float("nan")
     return table.reset_index()
 

@@ -93,8 +93,9 @@ def test_every_command_is_documented():
 
 def test_agreement_with_table_1_needs_three_of_its_models(cli):
     quick = ("flexibility", "--replications", 2, "--models")
-    assert "Spearman" not in cli(*quick, "lda,tallying,unit_weights").stdout
-    assert "1.00." in cli(*quick, "coin_flip,unit_weights,take_the_best,lda").stdout.split()[-1]
+    assert "Table 1's at" not in cli(*quick, "lda,tallying,unit_weights").stdout
+    text = cli(*quick, "coin_flip,unit_weights,take_the_best,lda").stdout
+    assert "Table 1's at Spearman 1.00." in " ".join(text.split())
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="no device that is always full")

@@ -3,7 +3,8 @@ import pytest
 
 import movierev
 from movierev import MovierevError
-from movierev.flexibility.recovery import RecoverySettings, _generate, correlated_normal
+from movierev.flexibility.cues import correlated_normal
+from movierev.flexibility.recovery import RecoverySettings, _generate
 from movierev.models import MODELS
 
 

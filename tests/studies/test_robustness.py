@@ -14,7 +14,7 @@ def test_each_variation_is_the_experiment_with_one_choice_changed(small, say):
     result = movierev.robustness(**QUICK)
     table = result.table
     assert set(table["varied"]) == {"nothing", "train_year", "train_pairs", "cues", "ranking"}
-    assert set(table["scale"]) == {"measured", "paper", "raw"}
+    assert set(table["scale"]) == {"measured", "paper", "raw", "noise"}
     assert not table.duplicated(["variation", "scale", "cue_users_only"]).any()
 
     [early] = set(table.query("choice == 'known before release'")["cues"])

@@ -1,7 +1,7 @@
 """Repeat Experiment 2 across defensible choices.
 
 It varies the training year, the training pairs, the cues and the top 100, on raw and log cues
-and on three scales of flexibility. An interrupted run resumes.
+and on four scales of flexibility. An interrupted run resumes.
 """
 
 from typing import Annotated

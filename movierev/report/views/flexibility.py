@@ -52,9 +52,27 @@ def _finding(recovery: Recovery) -> Iterator[str]:
         f"{settings.replications} replications of {settings.rows} rows for each of the "
         f"{len(PAPER_MODELS)} generators; seed {settings.seed}. {_environment(recovery)}"
     )
-    ranks = recovery.table[["accuracy", "paper_rank_score"]].dropna().rank()
-    if not math.isnan(agreement := ranks.corr(min_periods=3).to_numpy()[0, 1]):
+    table = recovery.table
+    if not math.isnan(agreement := _spearman(table, "paper_rank_score")):
         yield f"The order agrees with Table 1's at Spearman {agreement:.2f}."
+    if not math.isnan(agreement := _spearman(table, "noise_fit")):
+        # The cue-blind models and heuristics are low on any measure, and so flatter the agreement.
+        flexible = table.nlargest(round(len(table) * 2 / 3), "accuracy")
+        among = _spearman(flexible, "noise_fit")
+        yield (
+            "Noise is a second measure of flexibility: a model's accuracy on coin flips that it "
+            f"was fitted to. It agrees with the recovery at Spearman {agreement:.2f}"
+            + (
+                "."
+                if math.isnan(among)
+                else f", and at {among:.2f} among the {len(flexible)} that recover most."
+            )
+        )
+
+
+def _spearman(table: pd.DataFrame, column: str) -> float:
+    """With the recovery; NaN for under three models."""
+    return float(table[["accuracy", column]].dropna().rank().corr(min_periods=3).to_numpy()[0, 1])
 
 
 def _environment(recovery: Recovery) -> str:

@@ -119,7 +119,7 @@ def compare(
         repeats: How often they are split.
         pairs: The most pairs to train or test on at once; beyond it they are drawn at random.
         encoding: That of a text file which is not Unicode, such as "cp1250".
-        ranks: "measured", "paper", or "none" to leave flexibility out.
+        ranks: "measured", "noise", "paper", or "none" to leave flexibility out.
     """
     settings = ComparisonSettings(
         criterion=criterion,

@@ -88,7 +88,8 @@ def evaluate(
         draws: Further draws of the pairs, for the spread.
         resamples: Bootstrap resamples of the films; by default half of `draws`, up to 100, and none
             under 20 draws. Without them, intervals are for these very films.
-        ranks: "measured" for flexibility from the recovery simulation, "paper" for Table 1's.
+        ranks: "measured" for flexibility from the recovery simulation, "noise" for the fit to
+            noise, "paper" for Table 1's.
         replications: Replications of that simulation.
         seed: Decides the pairs and the models' guesses.
         models: Names, import paths or scikit-learn classifiers; by default the paper's 21.

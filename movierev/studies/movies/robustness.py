@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from movierev.checksum import code_checksum
-from movierev.flexibility.scales import Flexibility, raw_scale
+from movierev.flexibility.scales import Flexibility, every_scale
 from movierev.progress import Progress, silent
 from movierev.recording.context import Models, RunContext
 from movierev.recording.runs import RunRecord, stored_runs, stored_tables
@@ -131,9 +131,7 @@ def robustness(
 def score_variations(
     variations: Sequence[Variation], context: RunContext, flexibility: Flexibility
 ) -> Robustness:
-    scales = dict(flexibility.scales)
-    if flexibility.recovery is not None:
-        scales["raw"] = raw_scale(flexibility.recovery)
+    scales = every_scale(flexibility)
     cue_users = [model.name for model in context.models if not model.ignores_cues]
     scored = score_resumably([variation.selection for variation in variations], context)
     rows, accuracies = [], []

@@ -70,7 +70,7 @@ class ExperimentSettings(RankSettings, FilmSettings):
         super().__post_init__()
         if self.ranks == "none":
             raise MovierevError(
-                "This experiment is about flexibility. Use --ranks measured or paper."
+                "This experiment is about flexibility. Use --ranks measured, noise or paper."
             )
 
 

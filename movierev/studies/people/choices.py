@@ -115,7 +115,7 @@ def choices(
         first: The choice that means the first option, unless that is plain.
         train: Each person's trials to fit; by default the first day, or without days the first 50.
         encoding: That of a text file which is not Unicode, such as "cp1250".
-        ranks: "measured", "paper", or "none" to leave flexibility out.
+        ranks: "measured", "noise", "paper", or "none" to leave flexibility out.
     """
     settings = ChoiceSettings(
         participant=participant,

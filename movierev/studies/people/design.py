@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.special import ndtr, ndtri
 
 from movierev.errors import MovierevError
-from movierev.flexibility.recovery import correlated_normal
+from movierev.flexibility.cues import correlated_normal
 from movierev.models import Model, predict_choices, resolve_models
 from movierev.models.base import Floats
 from movierev.names import split_names

@@ -30,6 +30,7 @@ def recovery_section(recovery: Recovery | None, level: Level = Level.PAGE) -> It
             "SE": f"{100 * model['standard_error']:.2f}",
             "Rank": number(model["rank_score"]),
             "Its 95%": span(model["rank_low"], model["rank_high"]).replace(" to ", "-"),
+            "Noise": f"{model['noise_fit']:.1%}",
             "Own data": number(model["specificity"], ".1%"),
             "Paper": number(model["paper_accuracy"], ".1%"),
             "Its rank": number(model["paper_rank_score"]),
@@ -39,9 +40,10 @@ def recovery_section(recovery: Recovery | None, level: Level = Level.PAGE) -> It
     yield table_of_models(
         "flexibility",
         pd.DataFrame.from_dict(rows, orient="index"),
-        "Own data is a model's recovery of its own choices, and Paper the recovery in its Table 1. "
+        "Noise is a second measure: a model's accuracy on coin flips that it was fitted to. Own "
+        "data is its recovery of its own choices, and Paper the recovery in the paper's Table 1. "
         "The ranks' intervals cover simulation error, and are carried into the intervals of r, the "
         "curve and the peak.",
         level=level,
-        detail_columns=["SE"],
+        detail_columns=["SE", "Own data"],
     )
