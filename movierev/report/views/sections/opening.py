@@ -22,6 +22,10 @@ TERMS = {
     "Points": "Percentage points of correct predictions: 72% is 2 points above 70%.",
     **_INTERVAL,
 }
+_ON_NOISE = {
+    "Flexibility": "How well a model can fit choices that are pure noise, as a rank from 0 (the "
+    "least flexible) to 1 (the most)."
+}
 _CLAUSES = {
     ("flexibility_helps", "yes"): "more flexible models tend to predict better",
     ("flexibility_helps", "no"): "more flexible models predict worse",
@@ -66,7 +70,7 @@ def accuracy_document(
         sections,
         [task, papers_claim(result.published)],
         list(result.answers.values()),
-        TERMS,
+        TERMS | _ON_NOISE if result.scale == "noise" else TERMS,
         make_recipe,
         caveats,
     )
