@@ -19,8 +19,8 @@ def test_the_headline_claims_no_more_than_the_answers(verdicts):
     assert text.startswith("The paper replicates here") == (set(verdicts) == {"yes"})
     assert text.startswith("The paper replicates") == ("yes" in verdicts)
     assert ("unclear" in text) == (set(verdicts) == {"unclear"})
-    assert ("shows no peak" in text) == (verdicts[2] == "no")
-    assert ("accuracy peaks" in text) == (verdicts[2] == "yes")
+    assert ("does not show" in text) == (verdicts[2] == "no")
+    assert ("shows the reported peak" in text) == (verdicts[2] == "yes")
 
 
 @pytest.mark.parametrize("study", ["compare", "choices"])

@@ -55,7 +55,8 @@ def test_the_bundled_films_need_only_the_options_that_were_changed(bundled):
 def test_other_films_need_the_senders_snapshot(small, move_to, cli):
     sender = move_to("sender")
     options = ["--ranks", "paper", "--draws", 0, "--top", 16, "--train-pairs", 20, "--log"]
-    cli("report", *options, *MODELS, "--test-pairs", 5, "--out", PAGE, "--home", small)
+    options += ["--test-pairs", 5, "--test-years", 2001]
+    cli("report", *options, *MODELS, "--out", PAGE, "--home", small)
     cli("snapshot", "films", "--home", small)
     assert repeated(sender, move_to, cli, sender / "films").startswith("movierev ingest films\n")
 

@@ -55,7 +55,6 @@ def document(result: Choices) -> Document:
             _data_section(result),
         ],
         lambda: _recipe(result),
-        further=[_time(result)] if len(result.time_effect) else [],
     )
 
 
@@ -118,7 +117,7 @@ def _best_first(accuracy: pd.DataFrame, result: Choices) -> pd.DataFrame:
 @section("Time", Level.DETAILS)
 def _time_section(result: Choices) -> Iterator[Block]:
     period, by_day = _period(result), _best_first(result.by_day, result).rename(columns=str)
-    yield Paragraph(_time(result), Level.PAGE)
+    yield Paragraph(_time(result))
     chart = heat_map(by_day.rename(index=model_name), "", period.capitalize())
     yield Chart("days", chart, "Percent correct.")
     yield table_of_models(

@@ -31,8 +31,8 @@ _CLAUSES = {
     ("flexibility_helps", "no"): "more flexible models predict worse",
     ("simpler_model_wins", "yes"): "a simpler model beats the most flexible",
     ("simpler_model_wins", "no"): "no simpler model beats the most flexible",
-    ("peak_replicates", "yes"): "accuracy peaks where it said",
-    ("peak_replicates", "no"): "accuracy shows no peak where it found one",
+    ("peak_replicates", "yes"): "accuracy shows the reported peak",
+    ("peak_replicates", "no"): "accuracy does not show the reported peak",
 }
 
 

@@ -25,8 +25,8 @@ def curve_section(result: AccuracyResult) -> Iterator[Block]:
     interval = points_span(decline.low, decline.high, "z.1f")
     yield Paragraph(
         f"Whether accuracy declines is tested directly, by setting the most flexible ({most}) "
-        f"against those with the best claim to beat them as a group ({others}). The second group's "
-        f"lead is {100 * decline.difference:z.1f} points"
+        f"against those near the flexibility where a peak would lie ({others}). The second "
+        f"group's lead is {100 * decline.difference:z.1f} points"
         + (f" (95% interval {interval})" if interval else "")
         + ". Only an interval above 0 shows a decline. It also covers the scatter among those "
         "models, so that one weak model cannot make one."
