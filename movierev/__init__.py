@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from movierev.datasets.load import load_dataset as load_dataset
     from movierev.errors import MovierevError as MovierevError
     from movierev.loading.ingest import ingest as ingest
     from movierev.loading.purge import purge as purge
@@ -41,10 +42,12 @@ _MODULES = {
     "choices": "studies.people.choices",
     "compare": "studies.items.compare",
     "correct": "store.decisions",
+    "datasets": "datasets",
     "design": "studies.people.design",
     "evaluate": "studies.movies.evaluate",
     "get_model": "models",
     "ingest": "loading.ingest",
+    "load_dataset": "datasets.load",
     "load_movies": "store.snapshots.read",
     "match": "store.decisions",
     "measure_flexibility": "studies.flexibility",
@@ -73,7 +76,8 @@ __all__ = sorted(_MODULES)
 def __getattr__(name: str) -> Any:
     if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+    module = import_module(f"{__name__}.{_MODULES[name]}")
+    return module if _MODULES[name] == name else getattr(module, name)
 
 
 def __dir__() -> list[str]:

@@ -9,6 +9,8 @@ LEFT_OUT = {
     "lxml": "lxml",
     "matplotlib": "matplotlib",
     "mwparserfromhell": "mwparserfromhell",
+    "pooch": "pooch",
+    "rdata": "rdata",
     "scikit-learn": "sklearn",
 }
 

@@ -13,7 +13,7 @@ from movierev.store.insertion import store
 from movierev.store.stored_rows import StoredRows
 from movierev.store.warehouse import Warehouse
 
-pytest_plugins = ["tests.browser", "tests.loopback"]
+pytest_plugins = ["tests.browser", "tests.loopback", "tests.mirror"]
 
 SHARED = Path(__file__).parents[2] / "shared"
 
@@ -47,6 +47,7 @@ def home(tmp_path, monkeypatch):
     folder = tmp_path / "home"
     folder.mkdir()
     monkeypatch.setenv("MOVIEREV_HOME", str(folder))
+    monkeypatch.setenv("MOVIEREV_CACHE", str(tmp_path / "cache"))
     # Even a test that forgets the `web` fixture can reach nothing but this machine.
     monkeypatch.setenv("MOVIEREV_MIRROR", "http://127.0.0.1:9")
     return folder

@@ -35,7 +35,7 @@ def test_every_function_is_listed_with_its_arguments():
     assert listed == {
         name: set(inspect.signature(function).parameters)
         for name, function in functions.items()
-        if inspect.isfunction(function)
+        if not inspect.isclass(function)
     }
 
 

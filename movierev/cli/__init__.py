@@ -12,7 +12,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand, TyperGroup
 
-from movierev.cli import runs, warehouse
+from movierev.cli import datasets, runs, warehouse
 from movierev.cli.output import show_notes
 from movierev.errors import MovierevError
 from movierev.escaping import printable
@@ -92,6 +92,7 @@ def _movierev(
 
 
 for _command in (
+    datasets.datasets,
     runs.runs,
     runs.repeat,
     warehouse.ingest,
