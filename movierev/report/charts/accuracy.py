@@ -45,7 +45,7 @@ def accuracy_by_model(canvas: Canvas, result: AccuracyResult) -> "Figure":
         )
     axes.plot(table["shown"], rows, "o", color=INK, markersize=4.5, label="Mean accuracy")
     axes.axvline(0.5, color=INK, linestyle=":", linewidth=0.8)
-    width = 18 if canvas.narrow else 32
+    width = 19 if canvas.narrow else 32
     names = [textwrap.fill(model_name(name), width) for name in table["model"]]
     axes.set_yticks(rows, names, linespacing=0.95)
     axes.locator_params("x", nbins=4 if canvas.narrow else 8, steps=[1, 2, 5, 10])

@@ -33,7 +33,7 @@ def _shares(peaks: Floats) -> Floats:
 def _numbers(samples: dict[str, Floats]) -> pd.DataFrame:
     bins = [*map("{:.2f} to {:.2f}".format, _EDGES, _EDGES[1:]), "none"]
     shares = pd.DataFrame({title: _shares(peaks) for title, peaks in samples.items()}, bins)
-    return shares[shares.any(axis=1)].map("{:.1%}".format).reset_index(names="Fitted peak")
+    return shares[shares.any(axis=1)].map("{:.1%}".format).reset_index(names="Bend of the curve")
 
 
 @drawing(lambda tradeoff, _: _numbers(_peaks_by_sample(tradeoff)))
@@ -74,7 +74,7 @@ def _histogram(axes: "Axes", peaks: Floats, papers_peak: float, title: str) -> N
     axes.bar(_NO_PEAK, shares[-1], 0.1, color=GREY, hatch="//", edgecolor=INK, linewidth=0)
     axes.vlines(papers_peak, 0, shares.max(), INK, "--", linewidth=0.8, label="Paper's peak")
     axes.set_xticks([0, 0.4, 0.8, _NO_PEAK], ["0", "0.4", "0.8", "none"])
-    axes.set(title=title, xlabel="Fitted peak", ylabel="Share", ylim=(0, 1.25 * shares.max()))
+    axes.set(title=title, xlabel="Bend of the curve", ylabel="Share", ylim=(0, 1.25 * shares.max()))
     axes.set_yticks([tick for tick in axes.get_yticks() if tick <= min(1, axes.get_ylim()[1])])
     axes.yaxis.set_major_formatter(percentages())
     axes.legend(loc="upper left", borderaxespad=0)

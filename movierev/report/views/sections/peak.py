@@ -22,8 +22,8 @@ def peak_section(
         )
     if result.tradeoffs and (len(result.tradeoff.spread) or len(result.tradeoff.replicates)):
         caption = (
-            "The paper's curve fitted to these models, and where its peak falls with other luck. "
-            "The curve can peak where accuracy only levels off, so the answers do not rest on it."
+            "The paper's curve fitted to these models, and where it bends down with other luck. "
+            "The hatched bar is the share in which it never does."
         )
         yield Chart("peaks", peak_distribution(result.tradeoff, papers_peak), caption)
     if with_plateau:

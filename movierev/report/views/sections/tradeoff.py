@@ -15,7 +15,8 @@ def curve_section(result: AccuracyResult) -> Iterator[Block]:
     yield Chart(
         "tradeoff",
         accuracy_by_flexibility(result),
-        f"Each model's accuracy against its flexibility, on {SCALES[result.scale]}.",
+        f"Each model's accuracy against its flexibility, on {SCALES[result.scale]}. A heuristic is "
+        "a simple rule that a person could follow. Models that ignore the cues are baselines.",
     )
     decline = result.evidence.decline
     most, others = (
