@@ -77,7 +77,7 @@ def _accuracy_table(result: AccuracyResult, draws: int, spec: str) -> Table:
         detail_columns=[
             "First draw",
             f"5-95% of {draws}",
-            *(["Paper's flexibility"] if result.recovery else []),
+            *(["Paper's flexibility"] if result.settings.ranks != "paper" else []),
         ],
     )
 
