@@ -21,7 +21,8 @@ Undo = Annotated[bool, option("Take this decision back.", None, "--undo")]
 
 def ingest(
     paths: Annotated[
-        list[Path] | None, typer.Argument(help="Tables, saved pages, snapshots, or folders.")
+        list[Path] | None,
+        typer.Argument(help="Tables, saved pages, snapshots, folders, or names from `datasets`."),
     ] = None,
     source: Annotated[list[str] | None, option("Live sources to collect from.", "NAMES")] = None,
     years: Annotated[str | None, option("Years to collect. [default: 2000-2010]", "YEARS")] = None,

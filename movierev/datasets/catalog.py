@@ -3,7 +3,6 @@
 import os
 import re
 from dataclasses import dataclass
-from datetime import datetime
 from difflib import get_close_matches
 from enum import StrEnum
 
@@ -35,8 +34,6 @@ class Dataset:
     """The column that the cues predict, in each of its environments."""
     validities: tuple[float, ...] | None = None
     """The study's own figures for cue1, cue2 and so on."""
-    observed_at: datetime | None = None
-    """When its scores and votes were read, where that is known."""
 
     @property
     def address(self) -> str:
@@ -69,8 +66,6 @@ _ALL = (
         terms="None stated; the data is IMDb's",
         path="cs109/content/a573a8ebcb503f9aae24885750c0fe244a67c68c/imdb_top_10000.txt",
         sha256="1f9e7cd3ae5b73f3701253234cb7a55ca2c9d5dac026aafb984e31c7ea4f4220",
-        # It has a film that opened on 22 July, and lacks one of 29 July.
-        observed_at=datetime(2011, 7, 28),
     ),
     Dataset(
         name="imdb5000",

@@ -1,7 +1,6 @@
 """The two tables of films."""
 
 import csv
-import html
 import io
 
 import pandas as pd
@@ -15,9 +14,12 @@ def read_imdb2011(content: bytes) -> pd.DataFrame:
         names=["imdb_id", "title", "year", "imdb_score", "imdb_votes", "runtime", "genres"],
     )
     minutes = table["runtime"].str.removesuffix(" mins.").astype("Int64")
+    titles = table["title"].str.replace(r" \(\d{4}\)$", "", regex=True)
     return table.assign(
-        title=table["title"].str.replace(r" \(\d{4}[^()]*\)$", "", regex=True).map(html.unescape),
+        title=titles.str.encode("ascii").str.decode("unicode_escape"),  # it has \xe9 for é
         runtime=minutes.where(minutes > 0),
+        # It states no date, but has a film that opened on 22 July and lacks one of 29 July.
+        observed_at="2011-07-28",
     )
 
 

@@ -11,6 +11,7 @@ from typing import cast
 import pandas as pd
 
 from movierev import limits
+from movierev.datasets.catalog import Dataset, Kind, find_dataset
 from movierev.errors import MovierevError
 from movierev.loading.gathering import Gathered, IngestRequest
 from movierev.loading.known_films import KnownFilms
@@ -44,6 +45,9 @@ def read_paths(
                 gathered.documents.append(_table(path, _FRAME, request, known))
             continue
         with gathered.attempt(path):
+            if dataset := find_dataset(path, Kind.films):
+                gathered.documents.append(_published(dataset, request, known))
+                continue
             snapshots = _snapshots_in(path)
             for snapshot in snapshots:
                 with gathered.attempt(snapshot):
@@ -124,8 +128,22 @@ def _partner(file: Path, kind: str, kinds: dict[Path, str | None]) -> Path:
     raise MovierevError(f"IMDb's title.{kind}.tsv is needed too. Put it in the same folder.")
 
 
+def _published(dataset: Dataset, request: IngestRequest, known: KnownFilms) -> Extract:
+    """Each is a source of its own name, which carries its terms."""
+    from movierev.datasets.download import file_content
+    from movierev.datasets.load import load_dataset
+
+    # This one is read as its file is, so that a user who has that too holds it once.
+    content = file_content(dataset) if dataset.name == "imdb5000" else load_dataset(dataset.name)
+    return _table(content, dataset.name, request, known, source=dataset.name)
+
+
 def _table(
-    content: bytes | pd.DataFrame, name: str, request: IngestRequest, known: KnownFilms
+    content: bytes | pd.DataFrame,
+    name: str,
+    request: IngestRequest,
+    known: KnownFilms,
+    source: str = "table",
 ) -> Extract:
     from movierev.sources.tables.film_table import parse_table
 
@@ -139,6 +157,7 @@ def _table(
         known=known.values_of,
         insist=request.insist,
         add=request.add,
+        source=source,
     )
 
 

@@ -43,6 +43,7 @@ def ingest(
 
     Args:
         paths: Tables, DataFrames, saved pages, IMDb's dataset files, snapshots, or folders of them.
+            A name from `datasets()` stands for its file.
         source: Names from `LIVE_SOURCES`.
         years: The years to collect; 2000-2010 by default, and all for local dataset files.
         columns: Tables' columns, mapped to variables or to "ignore". Units follow a colon, as in

@@ -61,7 +61,7 @@ class Study(Generic[ItsSettings, ItsData, ItsResult]):
 def run_study(
     study: Study[ItsSettings, ItsData, ItsResult],
     settings: ItsSettings,
-    tables: Sequence[TableLike],
+    tables: Sequence[TableLike | UserTable],
     models: Models,
     home: Home,
     jobs: int | None,
@@ -76,8 +76,8 @@ def run_study(
     context = open_context(models, warehouse if keeps else None, jobs, scheduler, progress)
     if isinstance(settings, RankSettings) and settings.ranks == "paper":
         paper_scale(context.names)  # refuses a model that it lacks, before any film is loaded
-    inputs = Inputs([read_user_table(table, encoding) for table in tables], warehouse, context)
-    data = study.read(settings, inputs)
+    read = [it if isinstance(it, UserTable) else read_user_table(it, encoding) for it in tables]
+    data = study.read(settings, Inputs(read, warehouse, context))
     return compute_and_record(study, settings, data, context, warehouse if keeps else None)
 
 

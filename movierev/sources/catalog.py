@@ -126,6 +126,13 @@ _IN_ORDER_OF_PRECEDENCE = (
         live=LiveAccess("IMDb's score, votes, budget and gross of a past day", "--as-of 2011-07"),
     ),
     Source(
+        "imdb2011",
+        "IMDb's most-voted titles in late July 2011, from Harvard's course CS109",
+        "https://github.com/cs109/content",
+        "None stated; copied from IMDb",
+        restricted=True,
+    ),
+    Source(
         "facebook",
         "Facebook's Graph API",
         "https://developers.facebook.com",

@@ -7,6 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
+from movierev.datasets.catalog import DATASETS
+from movierev.datasets.tables import published_table
 from movierev.errors import MovierevError
 from movierev.flexibility.scales import Flexibility
 from movierev.recording.context import RunContext
@@ -48,6 +50,9 @@ def _record(data: object, result: OwnTablesResult) -> RunRecord:
 def _unchanged(path: str | None, sha256: str, encoding: str | None = None) -> UserTable:
     if path is None:
         raise MovierevError("That run was given a DataFrame, which is not kept. Call it again.")
+    # A file's path is recorded in full, so it is never taken for a name.
+    if path in DATASETS and DATASETS[path].sha256 == sha256:
+        return published_table(DATASETS[path])
     if not Path(path).is_file() or (table := read_user_table(path, encoding)).sha256 != sha256:
         raise MovierevError(f"{path} is gone or has changed since that run (SHA-256 {sha256}).")
     return table

@@ -27,12 +27,16 @@ _ID_NAME = re.compile(
 
 @dataclass(frozen=True)
 class UserTable:
-    """A user's table, and what identifies it. `path` is None for a DataFrame."""
+    """A user's table, and what identifies it. `path` is None for a DataFrame.
+
+    A published data set has its name for a path, and a `citation`.
+    """
 
     grid: Grid
     path: str | None
     sha256: str
     encoding: str | None = None
+    citation: str | None = None
 
     @property
     def name(self) -> str:

@@ -21,7 +21,9 @@ class By(StrEnum):
 
 
 def choices(
-    files: Annotated[list[Path], typer.Argument(help="Tables, one row a trial.")],
+    files: Annotated[
+        list[Path], typer.Argument(help="Tables, one row a trial, or a name from `datasets`.")
+    ],
     participant: Annotated[str | None, option("The column of who chose.", "COLUMN")] = None,
     choice: Annotated[str | None, option("The column of choices.", "COLUMN")] = None,
     cues: Annotated[

@@ -49,6 +49,7 @@ def parse_table(
     known: KnownValues = lambda films: pd.DataFrame(),
     insist: bool = False,
     add: Mapping[str, str] | None = None,
+    source: str = "table",
 ) -> Extract:
     """Read a table. `columns` maps its columns to variables, beyond those recognised by name.
 
@@ -64,7 +65,7 @@ def parse_table(
         checksum = content_checksum(grid)
     added = {grid.column_named(column): option for column, option in (add or {}).items()}
     claims = map_columns(grid, columns, added)
-    source = "imdb5000" if is_imdb5000(grid) else "table"
+    source = "imdb5000" if is_imdb5000(grid) else source
     films = row_films(grid, claims.named, known)
     require_legible_titles(grid, films.values())
     if "imdb_id" not in claims.named and not any(film.year for film in films.values()):

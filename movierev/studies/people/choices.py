@@ -8,6 +8,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from movierev.datasets.catalog import Kind, find_dataset
+from movierev.datasets.tables import published_table
 from movierev.errors import MovierevError
 from movierev.flexibility.scales import Flexibility
 from movierev.models import Model, predict_choices
@@ -109,7 +111,8 @@ def choices(
     `evaluate`.
 
     Args:
-        tables: Files or DataFrames, with both options' attributes or their differences.
+        tables: Files or DataFrames, with both options' attributes or their differences, or a name
+            from `datasets()`.
         participant, choice, day: Those columns, unless they have these names.
         cues: Attributes (price, or price1:price2), or columns of differences.
         first: The choice that means the first option, unless that is plain.
@@ -130,7 +133,8 @@ def choices(
     )
     if not tables:
         raise MovierevError("Give a table of choices.")
-    return run_study(STUDY, settings, tables, models, home, jobs, scheduler, progress, encoding)
+    given = [published_table(it) if (it := find_dataset(t, Kind.choices)) else t for t in tables]
+    return run_study(STUDY, settings, given, models, home, jobs, scheduler, progress, encoding)
 
 
 def _read(given: ChoiceSettings, inputs: Inputs) -> ChoiceData:

@@ -108,12 +108,14 @@ def made_with(checksums: Mapping[str, str]) -> dict[str, str]:
 
 def tables_recipe(result: OwnTablesResult, options: Mapping[str, Any]) -> Recipe:
     """For a study of the user's own tables, whose folders stay out of the page."""
-    paths = [Path(source.path) for source in result.sources if source.path]
+    paths = [Path(source.path) for source in result.sources if source.path and not source.citation]
     names = {str(path): path.name for path in paths}
     if len(set(names.values())) < len(names):
         shared = os.path.commonpath(paths)
         names = {str(path): path.relative_to(shared).as_posix() for path in paths}
-    tables = [names[source.path] if source.path else None for source in result.sources]
+    tables = [
+        names.get(source.path, source.path) if source.path else None for source in result.sources
+    ]
     if encoding := result.sources[0].encoding:
         options = {**options, "encoding": encoding}
     call = Call(result.study, options, list(result.accuracy["model"]), tables)
@@ -121,6 +123,8 @@ def tables_recipe(result: OwnTablesResult, options: Mapping[str, Any]) -> Recipe
     if names:
         files = listed(list(names.values()), 3)
         needs.append(f"Install movierev, and run this in a folder that holds the sender's {files}.")
+    if credits := [f"{it.name} is from {it.citation}." for it in result.sources if it.citation]:
+        needs += ["Install movierev, which downloads the published data.", *credits]
     if None in tables:
         needs.append("Run this in Python, with the sender's data as a pandas DataFrame for table.")
     checksums = {

@@ -28,6 +28,7 @@ _SIDES: dict[Sides, Sequence[str]] = {
 _WORD_FOR_OPTION = re.compile(r"(?i)(option|opt|alternative|alt|product|gamble|lottery)[ _.-]?$")
 _OUTCOME = re.compile(r"(?i)chose|selected|picked|correct|(?<![a-z])rt$")
 _OUTCOME_IF_BINARY = re.compile(r"(?i)choice|target")
+_DIFFERENCE = re.compile(r"cue\d+_difference")
 _HOW_TO_PAIR = "pairs of columns as FIRST:SECOND"
 
 log = logging.getLogger(__name__)
@@ -64,6 +65,8 @@ def find_cues(
         raise MovierevError(
             f"The options could be {first}, or {second}. Name the {_HOW_TO_PAIR} with --cues."
         )
+    if not attributes and (stated := list(filter(_DIFFERENCE.fullmatch, columns))):
+        return _named(grid, stated, taken, {}, {})
     # A lone x1 and x2 with negative values are as likely two columns of differences.
     if len(attributes) > 1 or not all(_may_be_differences(grid, c) for c in attributes.values()):
         return attributes
