@@ -1,6 +1,7 @@
 """Options that mean the same in every command that has them."""
 
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -78,4 +79,19 @@ RanksOrNone = Annotated[
         "Flexibility by recovery, by the fit to noise, from the paper, or left out.",
         "measured|noise|paper|none",
     ),
+]
+
+ChoiceFiles = Annotated[
+    list[Path], typer.Argument(help="Tables of people's choices, or a name from `datasets`.")
+]
+Participant = Annotated[str | None, option("The column of who chose.", "COLUMN")]
+Choice = Annotated[str | None, option("The column of choices.", "COLUMN")]
+ChoiceCues = Annotated[
+    str | None, option("Attributes (price, or price1:price2), or columns of differences.", "NAMES")
+]
+First = Annotated[str | None, option("The choice that means the first option.", "VALUE")]
+Day = Annotated[str | None, option("The column of days.", "COLUMN")]
+Condition = Annotated[str | None, option("The column of conditions.", "COLUMN")]
+LowerIsBetter = Annotated[
+    str | None, option("Cues, such as price, on which the lower value is the better.", "NAMES")
 ]

@@ -1,10 +1,7 @@
 """Run Experiment 1 on people's two-alternative choices."""
 
 from enum import StrEnum
-from pathlib import Path
 from typing import Annotated
-
-import typer
 
 import movierev
 from movierev.cli import options
@@ -21,17 +18,13 @@ class By(StrEnum):
 
 
 def choices(
-    files: Annotated[
-        list[Path], typer.Argument(help="Tables, one row a trial, or a name from `datasets`.")
-    ],
-    participant: Annotated[str | None, option("The column of who chose.", "COLUMN")] = None,
-    choice: Annotated[str | None, option("The column of choices.", "COLUMN")] = None,
-    cues: Annotated[
-        str | None,
-        option("Attributes (price, or price1:price2), or columns of differences.", "NAMES"),
-    ] = None,
-    first: Annotated[str | None, option("The choice that means the first option.", "VALUE")] = None,
-    day: Annotated[str | None, option("The column of days.", "COLUMN")] = None,
+    files: options.ChoiceFiles,
+    participant: options.Participant = None,
+    choice: options.Choice = None,
+    cues: options.ChoiceCues = None,
+    first: options.First = None,
+    day: options.Day = None,
+    lower_is_better: options.LowerIsBetter = None,
     train: Annotated[
         int | None, option("Trials to fit for each person. [default: the first day, or 50]")
     ] = None,
@@ -62,6 +55,7 @@ def choices(
             cues=cues,
             first=first,
             day=day,
+            lower_is_better=lower_is_better,
             train=train,
             models=models,
             ranks=ranks,

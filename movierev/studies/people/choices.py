@@ -94,6 +94,7 @@ def choices(
     cues: str | Iterable[str] | None = None,
     first: str | None = None,
     day: str | None = None,
+    lower_is_better: str | Iterable[str] | None = None,
     train: int | None = None,
     ranks: str = ChoiceSettings.ranks,
     replications: int = ChoiceSettings.replications,
@@ -116,6 +117,7 @@ def choices(
         participant, choice, day: Those columns, unless they have these names.
         cues: Attributes (price, or price1:price2), or columns of differences.
         first: The choice that means the first option, unless that is plain.
+        lower_is_better: The cues, such as price, whose differences are reversed.
         train: Each person's trials to fit; by default the first day, or without days the first 50.
         encoding: That of a text file which is not Unicode, such as "cp1250".
         ranks: "measured", "noise", "paper", or "none" to leave flexibility out.
@@ -126,6 +128,7 @@ def choices(
         cues=cues,
         first=first,
         day=day,
+        lower_is_better=lower_is_better,
         train=train,
         ranks=ranks,
         replications=replications,

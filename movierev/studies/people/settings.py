@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from movierev.errors import require_between
 from movierev.flexibility.settings import RankSettings
+from movierev.names import split_names
 from movierev.settings import Settings
 
 TRAINING_TRIALS = 50
@@ -20,6 +21,13 @@ class ChoiceColumns(Settings):
     cues: str | Iterable[str] | None = None
     first: str | None = None
     day: str | None = None
+    condition: str | None = None
+    lower_is_better: str | Iterable[str] | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.lower_is_better is not None:
+            self._keep("lower_is_better", split_names(self.lower_is_better))
 
 
 @dataclass(frozen=True, kw_only=True)

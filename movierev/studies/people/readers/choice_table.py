@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from movierev.errors import MovierevError
-from movierev.studies.people.readers.cue_columns import Sides, find_cues
+from movierev.studies.people.readers.cue_columns import Sides, cues_named, find_cues
 from movierev.studies.people.settings import ChoiceColumns
 from movierev.tabular.columns import is_numeric, measurements
 from movierev.tabular.grid import Grid, plain_name
@@ -21,6 +21,7 @@ _USUAL_COLUMNS = {
     "choice": "choice chosen response",
     "day": "day",
     "trial": "trial",
+    "condition": "condition",
 }
 _PICKED_OR_NOT = ({"0", "1"}, {"false", "true"}, {"no", "yes"})
 
@@ -32,7 +33,7 @@ class Trials:
     """One row a trial.
 
     Attributes:
-        frame: `participant`, `day`, `trial`, `choice` (as typed) and `simulated_by`.
+        frame: `participant`, `day`, `trial`, `condition`, `choice` (as typed) and `simulated_by`.
         differences: First option minus second, NaN where unknown.
         sides: How the columns mark the two options; empty where the table gives differences.
     """
@@ -49,14 +50,15 @@ def read_trials(grid: Grid, given: ChoiceColumns) -> Trials:
         "participant": _column(grid, "participant", given.participant, required=True),
         "choice": _column(grid, "choice", given.choice, required=True),
         "day": _column(grid, "day", given.day, required=False),
+        "condition": _column(grid, "condition", given.condition, required=False),
     }
     frame = pd.DataFrame(index=grid.cells.index)
     for role, column in (named | {SIMULATED_BY: SIMULATED_BY}).items():
         if column in grid.columns:
-            # "NA" or "None" may be someone's name.
+            # "NA" or "None" may be someone's name, or a condition's.
             cells = (
                 grid.texts(str(column)).replace("", None)
-                if role == "participant"
+                if role in ("participant", "condition")
                 else grid.known(str(column))
             )
             frame[role] = cells.map({cell: _label(cell) for cell in cells.dropna().unique()})
@@ -74,7 +76,7 @@ def read_trials(grid: Grid, given: ChoiceColumns) -> Trials:
             )
     _require_one_row_a_trial(frame[answered])
 
-    taken = [column for column in named.values() if column]
+    taken = [column for role, column in named.items() if column and role != "condition"]
     chosen = {_side(value) for value in frame.loc[answered, "choice"].unique()}
     cues = find_cues(grid, given.cues, taken, chosen)
     differences = {
@@ -82,10 +84,12 @@ def read_trials(grid: Grid, given: ChoiceColumns) -> Trials:
         - (measurements(grid, columns[1]) if columns[1:] else 0)
         for name, (columns, _) in cues.items()
     }
+    for name in cues_named(given.lower_is_better or (), cues):
+        differences[name] = 0 - differences[name]
     sides = {cue.sides for cue in cues.values() if cue.columns[1:]}
     # Rounding keeps 0.3 - 0.1 equal to 0.4 - 0.2.
     table = pd.DataFrame(differences).round(10)
-    used = {*taken, trial, SIMULATED_BY, *(name for cue in cues.values() for name in cue.columns)}
+    used = {*named.values(), trial, SIMULATED_BY}.union(*(cue.columns for cue in cues.values()))
     unused = [column for column in grid.columns if column not in used]
     return Trials(frame, table, sides, named, unused)
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from movierev.errors import MovierevError
+from movierev.errors import MovierevError, unknown_name
 from movierev.names import split_names
 from movierev.tabular.columns import is_named_id, is_numeric
 from movierev.tabular.grid import Grid, plain_name
@@ -75,6 +75,15 @@ def find_cues(
         f"may give the answer away. With --cues, name {_HOW_TO_PAIR}, or columns of first minus "
         f"second. There are: {', '.join(columns[:40])}."
     )
+
+
+def cues_named(names: Iterable[str], cues: Mapping[str, CueColumns]) -> set[str]:
+    """The cues that a user means, whatever the case and spacing."""
+    by_plain_name = {plain_name(cue): cue for cue in cues}
+    for name in names:
+        if plain_name(name) not in by_plain_name:
+            raise MovierevError(f"--lower-is-better: {unknown_name('cue', name, list(cues))}")
+    return {name if name in cues else by_plain_name[plain_name(name)] for name in names}
 
 
 def _pairs_marked(columns: list[str], sides: Sides) -> dict[str, CueColumns]:

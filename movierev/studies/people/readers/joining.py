@@ -102,9 +102,8 @@ def answered_trials(sources: Sequence[UserTable], given: ChoiceColumns) -> Answe
         simulated=SIMULATED_BY in frame and bool(frame[SIMULATED_BY].notna().any()),
         one_sided=list(sides.index[sides == 1]),
     )
-    return AnsweredTrials(
-        frame.reset_index(drop=True), differences.fillna(0), read[0].columns, facts
-    )
+    differences = differences.fillna(0).reset_index(drop=True)
+    return AnsweredTrials(frame.reset_index(drop=True), differences, read[0].columns, facts)
 
 
 def _require_no_overlap(read: Sequence[Trials], sources: Sequence[UserTable]) -> None:
