@@ -32,7 +32,10 @@ def read_heck2017(content: bytes) -> pd.DataFrame:
 
 
 def read_matlab_study(content: bytes) -> pd.DataFrame:
-    """One of Lee and Gluck's structs, whose `stimulus` is cue x option x person x trial."""
+    """One of Lee and Gluck's structs, whose `stimulus` is cue x option x person x trial.
+
+    Cues that stayed closed keep their values: which were opened is itself part of the choice.
+    """
     from scipy.io import loadmat
 
     variables = loadmat(io.BytesIO(content), simplify_cells=True)

@@ -20,14 +20,27 @@ ready AS (
     WHERE variable IN ('budget', 'imdb_score') AND value IS NOT NULL
     GROUP BY imdb_id HAVING count(DISTINCT variable) = 2
 ),
+-- A film without critic reviews is lost to that run anyway, so it speaks for no other count.
+reviews AS (FROM best SEMI JOIN top USING (imdb_id) WHERE variable = 'critic_reviews'),
+reviewed AS (
+    SELECT imdb_id, count(ready_films) OVER (PARTITION BY year) AS reviewed_films
+    FROM reviews LEFT JOIN ready USING (imdb_id)
+    WHERE collection = (SELECT collection FROM reviews GROUP BY ALL ORDER BY count(*) DESC, 1 LIMIT 1)
+    QUALIFY ready_films IS NOT NULL AND count(*) OVER (PARTITION BY year) >= 50
+),
 yearly AS (
     SELECT
         variable, collection, year,
         count(is_top) AS top_films, count(*) AS all_films, max(observed_at) AS newest,
-        count(ready_films) / max(ready_films) AS ready_share
-    FROM best LEFT JOIN top USING (imdb_id) LEFT JOIN ready USING (imdb_id)
+        if(
+            variable <> 'critic_reviews' AND count(reviewed_films) > 0,
+            count(reviewed_films) / max(reviewed_films),
+            count(ready_films) / max(ready_films)
+        ) AS ready_share
+    FROM best
+    LEFT JOIN top USING (imdb_id) LEFT JOIN ready USING (imdb_id) LEFT JOIN reviewed USING (imdb_id)
     WHERE grows AND source <> 'correction'
-    GROUP BY ALL
+    GROUP BY variable, collection, year
 ),
 fullest AS (
     SELECT variable, collection, row_number() OVER (
