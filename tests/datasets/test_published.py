@@ -8,6 +8,7 @@ import pytest
 
 import movierev
 from movierev.datasets.catalog import DATASETS
+from movierev.report.views import document_of
 from movierev.store.warehouse import Warehouse
 from movierev.studies.movies.films import find_films
 from movierev.studies.movies.settings import FilmSettings
@@ -68,7 +69,15 @@ def test_july_2011_has_that_months_figures_even_in_an_empty_home(published):
     movierev.ingest("imdb2011")
     with next(published.rglob("imdb_top_10000.txt")).open() as file:
         then = {row[0]: (float(row[3]), int(row[4])) for row in csv.reader(file, delimiter="\t")}
-    used = films(as_of="2011-07").complete
+    result = movierev.evaluate(
+        as_of="2011-07",
+        models="tallying,lda,take_the_best,coin_flip",
+        ranks="paper",
+        draws=0,
+        jobs=1,
+    )
+    assert document_of(result).commands[:2] == ["movierev ingest", "movierev ingest imdb2011"]
+    used = result.selection.complete
     assert len(used) > 950
     assert list(zip(used["imdb_score"], used["imdb_votes"], strict=True)) == [
         then[film] for film in used["imdb_id"]

@@ -9,6 +9,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
+from movierev.datasets.catalog import DATASETS
 from movierev.errors import MovierevError
 from movierev.models import MODELS, PAPER_MODELS
 from movierev.recording.runs import current_versions
@@ -18,7 +19,8 @@ from movierev.settings import Settings
 from movierev.store.warehouse import Warehouse
 from movierev.studies.accuracy import OwnTablesResult
 from movierev.studies.movies.films import find_films
-from movierev.studies.movies.selection import Selection
+from movierev.studies.movies.selection import Provenance, Selection
+from movierev.studies.movies.settings import FilmSettings
 from movierev.years import format_years
 
 _CHOSEN_FROM_DATA = ("test_years", "ranking", "criterion", "cues")
@@ -150,6 +152,11 @@ def films_recipe(
     all_bundled = all(name.startswith("bundled-") for name in used)
     by_default = all_bundled and _bundled_films_give(selection, _CHOSEN_FROM_DATA)
     bundled = by_default or (all_bundled and _bundled_films_give(selection, ()))
+    # A snapshot leaves these out, so the recipient ingests them by name.
+    published = [] if bundled else sorted(set(filter(None, map(_dataset_of, seen.collections))))
+    needs_snapshot = not bundled and not (published and _otherwise_bundled(seen))
+    ingests = [] if bundled else [["films"] if needs_snapshot else []]
+    ingests += [published] if published else []
     names = list(models)
 
     def call(function: str, settings: Any) -> Call:
@@ -171,22 +178,39 @@ def films_recipe(
                 *(it.shell(it.function) for it in before),
                 report.shell("report", "--out", page),
             ]
-            return lines if bundled else ["movierev ingest films", *lines]
+            return [*(shlex.join(["movierev", "ingest", *it]) for it in ingests), *lines]
         if is_report:
             runs = [it.python(it.function) for it in before]
             lines = [*runs, report.python(report.function, repr(page))]
         else:
             lines = before[0].page_in_python(page)[1:]
-        return ["import movierev", *([] if bundled else ["movierev.ingest('films')"]), *lines]
+        first = [f"movierev.ingest({', '.join(map(repr, it))})" for it in ingests]
+        return ["import movierev", *first, *lines]
 
     needs = (
         "Install movierev, and run this in an empty folder. The films come with it."
-        if bundled
+        if not needs_snapshot
         else "These are not the films that come with movierev, so you need the sender's snapshot: "
         "the folder that `movierev snapshot films` writes (data whose terms forbid passing it on "
         "is left out). Install movierev, and run this in a folder that holds only that one."
     )
-    return Recipe([needs, *report.needs], code, made_with({"the films used": selection.checksum}))
+    credits = [f"It downloads {name}: {DATASETS[name].citation}." for name in published]
+    return Recipe(
+        [needs, *credits, *report.needs], code, made_with({"the films used": selection.checksum})
+    )
+
+
+def _dataset_of(collection: str) -> str | None:
+    source = collection.partition("-")[0]
+    return source if source in DATASETS else None
+
+
+def _otherwise_bundled(seen: Provenance) -> bool:
+    """Whether the warehouse held today's bundled films, published data sets, and nothing else."""
+    with tempfile.TemporaryDirectory() as empty:
+        theirs = find_films(FilmSettings(), Warehouse(empty))[0].provenance
+    others = {name: size for name, size in seen.collections.items() if not _dataset_of(name)}
+    return others == theirs.collections and seen.decisions == theirs.decisions
 
 
 def _bundled_films_give(selection: Selection[Any], left_to_the_data: Sequence[str]) -> bool:
