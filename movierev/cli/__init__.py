@@ -2,6 +2,7 @@
 
 import ast
 import errno
+import gc
 import io
 import os
 import sys
@@ -110,6 +111,8 @@ for _command in (
 
 
 def main() -> None:
+    # Python looks for garbage so often that it slows importing pandas and reading a table.
+    gc.set_threshold(100_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Titles come in every script, whatever the locale.
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
@@ -117,6 +120,8 @@ def main() -> None:
         try:
             app(prog_name="movierev")
         finally:
+            # Spares a last search for garbage, through all that was imported.
+            gc.freeze()
             sys.stdout.flush()
     except OSError as error:
         if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EPIPE):

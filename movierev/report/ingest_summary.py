@@ -77,7 +77,7 @@ def _facts(summary: IngestSummary) -> Iterator[tuple[str, str]]:
         films += f" {_counted(changes.films_merged, 'earlier film')} merged into others."
     if changes.films_doubted:
         doubted = _counted(changes.films_doubted, "earlier film")
-        films += f" {doubted} with no id may be among the new ones, and must now wait."
+        films += f" {doubted} with no id may be the same as another, and must now wait."
     if changes.films_waiting or changes.films_doubted:
         films += " A row waits while its film is in doubt; `movierev status` lists them."
     yield "Films", films

@@ -18,6 +18,7 @@ FROM chosen WHERE shown IS NOT NULL
 _REMEMBER = f"""
 CREATE TEMP TABLE values_before AS {_VALUES};
 CREATE TEMP TABLE films_before AS FROM films;
+CREATE TEMP TABLE doubted_before AS FROM doubted_films;
 CREATE TEMP TABLE top_before AS FROM top_films WHERE gross_usd IS NOT NULL;
 CREATE TEMP TABLE sizes_before AS SELECT collection, count(*) AS records FROM records GROUP BY ALL;
 """
@@ -44,7 +45,7 @@ SELECT collection, imdb_id, imdb_id IN (SELECT imdb_id FROM films_before) AS was
 FROM (
     SELECT DISTINCT collection, film_id AS imdb_id
     FROM identified_records SEMI JOIN offered USING (collection, raw_sha256)
-    WHERE problem IS NULL AND film_id IS NOT NULL
+    WHERE problem IS NULL AND film_id IS NOT NULL AND film_id NOT IN (FROM doubted_films)
 );
 
 CREATE TEMP TABLE aside AS FROM set_aside SEMI JOIN offered USING (collection, raw_sha256);
@@ -77,8 +78,9 @@ SELECT
     count(DISTINCT imdb_id) FILTER (was_known),
     (SELECT count(DISTINCT (title, year)) FROM waiting SEMI JOIN offered USING (collection)),
     (SELECT count(*) FROM successors),
-    (SELECT count(*) FROM films_before ANTI JOIN films USING (imdb_id)
-        WHERE NOT is_imdb_id(imdb_id))
+    (SELECT count(*) FROM films_before ANTI JOIN doubted_before USING (imdb_id)
+        WHERE NOT is_imdb_id(imdb_id)
+            AND imdb_id NOT IN (SELECT imdb_id FROM films EXCEPT FROM doubted_films))
 FROM films_met
 """
 

@@ -69,7 +69,8 @@ class FilmData:
         """These years' films with a column for each variable, and each variable's collections."""
         chosen = self._connection.execute(
             "SELECT imdb_id, title, year, variable, value, label, collection "
-            "FROM chosen_in(?) JOIN films USING (imdb_id) ORDER BY imdb_id",
+            "FROM chosen_in(?) JOIN films USING (imdb_id) "
+            "ANTI JOIN doubted_films USING (imdb_id) ORDER BY imdb_id",
             [list(years)],
         ).df()
         wide = chosen.pivot(index="imdb_id", columns="variable", values="value")

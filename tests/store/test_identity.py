@@ -34,7 +34,7 @@ def test_a_row_is_provisional_until_its_id_arrives_and_is_not_given_to_a_remake(
 def test_namesakes_are_never_guessed_between(say, rows):
     say("omdb", [("tt9000001", "Echo", 2003), ("tt9000002", "Echo", 2005)])
     say("vega", [(None, "Echo", 2004, "gross_domestic", 5e6, "USD")])
-    assert rows(GROSS) == []
+    assert rows(GROSS) == [("new-2004-echo", 5_000_000)] and not rows("FROM movies WHERE rank > 0")
     assert rows("SELECT reason FROM waiting") == [("could be tt9000001 or tt9000002",)]
 
 

@@ -58,6 +58,12 @@ def mine(title, year=2005, gross=None, imdb_id=None, file="mine", **rest):
         (known("Tide", 1980, 4e8), mine("Tide 3D", 2005, 3e7), "waits"),
         (known("Tide", 2004, imdb_votes=615), mine("Tide", 2005, 5.5e7), "new-2005-tide"),
         (known("Tide", gross=4e7), mine("Tide", gross=4e6), ID),
+        (known("Tide", 1980, 4e8), mine("Tide 3D Double Feature", 2005, 3e7), "waits"),
+        (
+            known("Deep Tide", 2004),
+            mine("Tide Gull: Tales of the Deep"),
+            "new-2005-tidegulltalesofdeep",
+        ),
         (known("Tide"), mine("Average", gross=6e7), "waits"),
         (known("Tide"), mine("Tide", None), "waits"),
         (known("Tide"), mine("Gull", 1990, imdb_id=ID), "aside"),
@@ -77,6 +83,18 @@ def test_a_row_keeps_its_film_when_a_namesake_arrives():
     rows = [known("Tide", imdb_votes=9000), mine("Tide", budget=3e7)]
     namesake = Row("imdb", "tt9000002", "Tide", 2005, imdb_votes=8000)
     assert outcomes([*rows, namesake]) == [ID, ID, "tt9000002"]
+
+
+def test_one_gross_makes_no_translation_of_a_title_in_common_words():
+    films = [known("Tin Tide", gross=17_493_096)]
+    films += [known(f"Tin Tide Salt Gull {n}", 1950, imdb_id=f"tt800000{n}") for n in (2, 3)]
+    assert outcomes([*films, mine("Salt Gull", gross=1.75e7)])[-1] == "new-2005-saltgull"
+    assert outcomes([*films, mine("Blechflut", gross=1.75e7)])[-1] == "waits"
+
+
+def test_a_bundled_film_keeps_its_row_against_a_better_known_namesake():
+    rows = [known("Tide", imdb_votes=2000), mine("Tide", budget=3e7)]
+    assert outcomes([*rows, Row("imdb", "tt9000002", "Tide", 2005, imdb_votes=80_000)])[1] == ID
 
 
 def test_two_films_of_one_title_and_year_in_one_table_stay_apart():
@@ -117,6 +135,10 @@ def test_tables_with_namesakes_in_any_order_lose_nothing_and_repeat_no_film(seed
     assert [found[row] for row in base] == outcomes(base)
     placed = {(truth[row], film) for row, film in found.items() if film != "waits"}
     assert len(placed) == len(dict(placed)), "a film stands twice"
+    housed = {rows[place] for film in match_rows(rows).films for place in film.rows}
+    for absent in "abc":
+        fewer = [row for row in rows if row.file != absent]
+        assert {fewer[place] for film in match_rows(fewer).films for place in film.rows} <= housed
     chance.shuffle(rows)
     # Only the naming of a film depends on the order in which its ids are listed.
     rows.sort(key=lambda row: row.file if row.imdb_id and "tt" in row.imdb_id else "")

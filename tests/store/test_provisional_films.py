@@ -1,4 +1,5 @@
 import shlex
+from datetime import datetime
 
 import movierev
 from movierev.store.derive import derive
@@ -48,6 +49,32 @@ def test_the_commands_that_status_offers_can_be_pasted(say, rows, cli):
         ("new-2015-annstinharbour5", None, 30_000_000),
         ("tt9000001", 30_000_000, None),
     ]
+
+
+def test_a_film_that_another_table_puts_in_doubt_keeps_its_values_but_no_rank(say, rows):
+    say("table", [(None, "Tin Harbour: The Return", 2015, "gross_domestic", 3e7, "USD")])
+    summary = say("omdb", [("tt9000001", "Tin Harbour", 2015, "gross_domestic", 4e7, "USD")])
+    ranks = "SELECT imdb_id, rank, gross_domestic_usd FROM movies ORDER BY ALL"
+    assert rows(ranks) == [("new-2015-tinharbourreturn", None, 3e7), ("tt9000001", 1, 4e7)]
+    assert rows("SELECT imdb_id FROM top_films") == [("tt9000001",)]
+    assert rows("SELECT candidates FROM waiting") == [(["tt9000001"],)]
+    assert summary.changes.films_doubted == 1
+    movierev.match("Tin Harbour: The Return", own=True)
+    assert rows(ranks) == [("new-2015-tinharbourreturn", 2, 3e7), ("tt9000001", 1, 4e7)]
+    movierev.match("Tin Harbour: The Return", "tt9000001")
+    assert rows(ranks) == [("tt9000001", 1, 4e7)]
+    assert rows("FROM waiting") == []
+
+
+def test_one_tables_us_gross_does_not_cost_a_film_anothers_worldwide_gross(say, rows):
+    gull = ("tt9000001", "Gull", 2015)
+    grosses = "SELECT gross_domestic_usd, gross_worldwide_usd FROM movies"
+    say("table", [(*gull, "gross_worldwide", 5e5, "USD")], "a")
+    say("table", [(*gull, "gross_domestic", 6e7, "USD")], "b", datetime(2020, 1, 1))
+    assert rows(grosses) == [(6e7, 5e5)]
+    assert rows("SELECT value, other_value FROM conflicts") == [(5e5, 6e7)]
+    say("table", [(*gull, "gross_domestic", 2e5, "USD")], "c")
+    assert rows(grosses) == [(2e5, 5e5)]
 
 
 def test_a_row_with_another_films_id_shows_in_set_aside(say, rows):

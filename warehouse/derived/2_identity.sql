@@ -21,6 +21,10 @@ SELECT alias, min(imdb_id) AS imdb_id FROM identities
 WHERE alias NOT IN (SELECT imdb_id FROM films)
 GROUP BY alias;
 
+-- Each may be another film, and so has no place in a ranking.
+CREATE OR REPLACE VIEW doubted_films AS
+SELECT DISTINCT imdb_id FROM identities WHERE imdb_id IS NOT NULL AND len(candidates) > 0;
+
 CREATE OR REPLACE TABLE waiting AS
 WITH unplaced AS (
     SELECT
@@ -28,7 +32,7 @@ WITH unplaced AS (
         max(value) FILTER (variable LIKE 'gross%') AS gross,
         max(value) FILTER (variable = 'gross_domestic' AND coalesce(currency, 'USD') = 'USD') AS domestic,
         max(value) FILTER (variable = 'gross_worldwide' AND coalesce(currency, 'USD') = 'USD') AS worldwide
-    FROM record_films WHERE film_id IS NULL GROUP BY ALL
+    FROM record_films WHERE film_id IS NULL OR film_id IN (FROM doubted_films) GROUP BY ALL
 )
 SELECT
     unplaced.collection,
@@ -50,4 +54,5 @@ FROM unplaced JOIN identities AS found
     AND found.given_id IS NOT DISTINCT FROM unplaced.given_id
     AND found.title IS NOT DISTINCT FROM unplaced.title
     AND found.year IS NOT DISTINCT FROM unplaced.year
+WHERE found.imdb_id IS NULL OR len(candidates) > 0
 ORDER BY gross DESC, 1, 2, 3, domestic, records;

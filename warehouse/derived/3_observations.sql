@@ -89,17 +89,22 @@ FROM (
 ) AS doubted
 WHERE is_copy AND (said.imdb_id, said.variable, said.value) = (doubted.imdb_id, doubted.variable, doubted.value);
 
--- Nor may a copy's US gross cost a film the worldwide gross that it has from the other sources.
+-- Nor may a copy's US gross cost a film its worldwide one, if that comes from the other sources or
+-- the film has a US gross that fits it.
 UPDATE said SET problem = 'gross_domestic is above every worldwide gross of the film'
 FROM (
-    SELECT imdb_id, max(value) FILTER (variable = 'gross_worldwide') AS worldwide
+    SELECT
+        imdb_id,
+        max(value) FILTER (variable = 'gross_worldwide') AS worldwide,
+        min(value) FILTER (variable = 'gross_domestic') AS least_domestic,
+        bool_or(variable = 'gross_worldwide' AND NOT is_copy) AS is_trusted
     FROM said WHERE in_dollars AND problem IS NULL AND variable LIKE 'gross%'
     GROUP BY imdb_id
-    HAVING bool_or(variable = 'gross_worldwide' AND NOT is_copy)
-        AND NOT bool_or(variable = 'gross_domestic' AND NOT is_copy)
+    HAVING NOT bool_or(variable = 'gross_domestic' AND NOT is_copy)
 ) AS known
 WHERE said.imdb_id = known.imdb_id AND is_copy AND in_dollars AND problem IS NULL
-    AND variable = 'gross_domestic' AND value > worldwide;
+    AND variable = 'gross_domestic' AND value > worldwide
+    AND (is_trusted OR least_domestic < worldwide OR least_domestic = worldwide AND agree(value, worldwide));
 
 -- A source that lacks the foreign takings often gives the US gross as the worldwide one.
 UPDATE said
@@ -109,7 +114,9 @@ SET problem = if(
     'gross_worldwide only repeats the US gross, and a larger one is known'
 )
 FROM (
-    SELECT imdb_id, any_value(us.value) AS domestic, max(world.value) AS largest
+    SELECT
+        imdb_id, any_value(us.value) AS domestic, max(world.value) AS largest,
+        any_value(us.source) IN (SELECT source FROM sources WHERE is_copy) AS is_copied
     FROM preferred('gross_domestic') AS us JOIN said AS world USING (imdb_id)
     WHERE preference = 1 AND world.variable = 'gross_worldwide' AND in_dollars AND problem IS NULL
     GROUP BY imdb_id
@@ -121,7 +128,8 @@ JOIN (
 WHERE said.imdb_id = known.imdb_id AND variable = 'gross_worldwide' AND in_dollars
     AND problem IS NULL AND source <> 'correction'
     AND (
-        value < domestic
+        -- Between two copies nothing says which is wrong, so a last value stays, as a conflict.
+        value < domestic AND (largest >= domestic OR NOT is_copied)
         OR largest > 1.02 * value AND (value <= 1.01 * domestic OR list_contains(us_grosses, value) AND agree(value, domestic))
     );
 

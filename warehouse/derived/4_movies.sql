@@ -73,29 +73,35 @@ SELECT
     imdb_id,
     title,
     year,
-    CASE WHEN gross_domestic_usd IS NOT NULL AND year IS NOT NULL THEN
-        row_number() OVER (PARTITION BY year ORDER BY gross_domestic_usd DESC, imdb_id)
+    CASE WHEN gross_domestic_usd IS NOT NULL AND year IS NOT NULL AND NOT "is doubted" THEN
+        row_number() OVER (PARTITION BY year, "is doubted" ORDER BY gross_domestic_usd DESC, imdb_id)
     END AS rank,
-    * EXCLUDE (imdb_id, title, year)
-FROM wide
+    * EXCLUDE (imdb_id, title, year, "is doubted")
+FROM (SELECT *, imdb_id IN (FROM doubted_films) AS "is doubted" FROM wide)
 ORDER BY year, rank, imdb_id;
 
 CREATE OR REPLACE VIEW conflicts AS
-SELECT
-    imdb_id, title, year, variable, chosen.value, chosen.source,
-    other.value AS other_value, other.source AS other_source
-FROM chosen
-JOIN observations AS other USING (imdb_id, variable)
-JOIN films USING (imdb_id)
-JOIN variables USING (variable)
--- One source also conflicts with itself, where no date says which of its values is the newer.
-WHERE (
-        other.preference > 1
-        OR other.source = chosen.source
-        AND other.observed_at IS NOT DISTINCT FROM chosen.observed_at
-        AND coalesce(other.currency, 'USD') = 'USD'
-        AND (NOT grows OR other.collection = chosen.collection)
-    )
-    AND chosen.source <> 'correction'
-    AND abs(chosen.value - other.value) > 0.25 * least(abs(chosen.value), abs(other.value))
-ORDER BY abs(chosen.value - other.value) DESC, imdb_id, variable, other_source, other_value;
+FROM (
+    SELECT
+        imdb_id, title, year, variable, chosen.value, chosen.source,
+        other.value AS other_value, other.source AS other_source
+    FROM chosen
+    JOIN observations AS other USING (imdb_id, variable)
+    JOIN films USING (imdb_id)
+    JOIN variables USING (variable)
+    -- One source also conflicts with itself, where no date says which of its values is the newer.
+    WHERE (
+            other.preference > 1
+            OR other.source = chosen.source
+            AND other.observed_at IS NOT DISTINCT FROM chosen.observed_at
+            AND coalesce(other.currency, 'USD') = 'USD'
+            AND (NOT grows OR other.collection = chosen.collection)
+        )
+        AND chosen.source <> 'correction'
+        AND abs(chosen.value - other.value) > 0.25 * least(abs(chosen.value), abs(other.value))
+    UNION ALL
+    SELECT imdb_id, title, year, world.variable, world.value, world.source, us.value, 'the US gross of ' || us.source
+    FROM chosen AS world JOIN chosen AS us USING (imdb_id) JOIN films USING (imdb_id)
+    WHERE world.variable = 'gross_worldwide' AND us.variable = 'gross_domestic' AND world.value < us.value
+)
+ORDER BY abs(value - other_value) DESC, imdb_id, variable, other_source, other_value;

@@ -28,7 +28,7 @@ SELECT
     gross_usd
 FROM (
     SELECT *, if(ranked_by = 'gross_domestic', gross_domestic_usd, gross_worldwide_usd) AS gross_usd
-    FROM movies LEFT JOIN ranking_gross(100) USING (year)
+    FROM movies ANTI JOIN doubted_films USING (imdb_id) LEFT JOIN ranking_gross(100) USING (year)
     WHERE year IS NOT NULL
 )
 QUALIFY place <= 100

@@ -36,6 +36,7 @@ _FIGURE = re.compile(
     r"(?P<after>\D*)",
     re.IGNORECASE,
 )
+_WHOLE_DOLLARS = re.compile(r"\$([1-9][0-9]{0,2}(?:,[0-9]{3}){0,4})")
 _RANGE = re.compile(r" ?[-\u2010-\u2015\u2212~] ?| to ")
 _ROUGHLY = re.compile(
     r"^(?:[~≈>]|c\.|ca\.|(?:est|approx)\b\.?|(?:estimated|approximately|about|around|circa|over)\b)"
@@ -86,6 +87,10 @@ def amount_record(film: Film, variable: str, text: str) -> Record:
 
 
 def _amount(wording: str) -> Amount:
+    # Tables hold tens of thousands of these, which need none of the slow steps below.
+    if plain := _WHOLE_DOLLARS.fullmatch(wording):
+        dollars = float(plain[1].replace(",", ""))
+        return Amount(dollars, dollars, "USD")
     if len(wording) > LONGEST_TEXT:
         raise ValueError("it is too long")
     remarks = [(in_round or in_square).strip() for in_round, in_square in _REMARK.findall(wording)]

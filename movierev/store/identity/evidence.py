@@ -47,6 +47,17 @@ def gross_ratio(row: Profile, film: Profile) -> float | None:
     return _ratio(row.domestic, film.domestic) or _ratio(row.worldwide, film.worldwide)
 
 
+def rests_on_one_gross(row: Profile, film: Profile) -> bool:
+    """Whether the first digits of one gross are all that the two have in common."""
+    if gross_agreement(row, film) != SAME_DIGITS or title_likeness(row, film):
+        return False
+    pairs = (row.domestic, film.domestic), (row.worldwide, film.worldwide)
+    is_near = [(_ratio(*pair) or 2) <= 1.25 for pair in pairs]
+    # A film that was hardly shown abroad has much the same gross twice.
+    has_both = all(is_near) and min(row.worldwide) > 1.25 * max(row.domestic)
+    return not has_both and (_ratio(row.budgets, film.budgets) or 2) > 1.1
+
+
 def _points(row: Profile, film: Profile, title: Likeness) -> int:
     agreement = gross_agreement(row, film)
     later = years_later(row, film)

@@ -1,8 +1,9 @@
 """Gather rows into films. The result follows from the rows and decisions, whatever their order."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from movierev.sources.records import is_imdb_id
 from movierev.store.identity.candidates import FilmIndex
@@ -11,6 +12,7 @@ from movierev.store.identity.evidence import (
     POSSIBLE,
     gross_agreement,
     gross_ratio,
+    rests_on_one_gross,
     title_likeness,
     weigh,
     years_later,
@@ -29,25 +31,28 @@ class Matching:
 
     films: list[Profile] = field(default_factory=list)
     waiting: dict[int, list[str]] = field(default_factory=dict)
-    """Each waiting row's candidates, likeliest first."""
+    """Each waiting row's candidates, likeliest first. Some also keep a film of their own."""
     misnamed: dict[int, Profile] = field(default_factory=dict)
     """The film that has the id of each row that is about another."""
 
 
 def match_rows(rows: Sequence[Row], decided: Decided | None = None) -> Matching:
     """Of the rows with one id, the earliest in `rows` names the film."""
-    return _Matcher(decided or {}).match(rows)
+    return _Matcher(rows, decided or {}).match()
 
 
 class _Matcher:
-    def __init__(self, decided: Decided) -> None:
+    def __init__(self, rows: Sequence[Row], decided: Decided) -> None:
+        self._rows = rows
         self._decided = decided
         self._known: dict[str, Profile] = {}
         self._misnamed: dict[int, Profile] = {}
         self._doubts: dict[Profile, Weighed] = {}
         self._absorbed_by: dict[Profile, Profile] = {}
+        self._keys_given: Counter[str | None] = Counter()
 
-    def match(self, rows: Sequence[Row]) -> Matching:
+    def match(self) -> Matching:
+        rows = self._rows
         # The bundled rows are settled among themselves first, so that no import can move them.
         left = self._name([(place, row) for place, row in enumerate(rows) if row.is_bundled])
         left = self._join_known(left)
@@ -55,18 +60,14 @@ class _Matcher:
             self._doubts.clear()
             left = self._join_known(left + self._name(others))
         films = [*self._known.values(), *self._start_films(left)]
-        self._follow_decisions(films, left)
+        unplaced = [row for row in left if not row.film_id and row not in self._absorbed_by]
+        waiting = {place: self._candidates(row) for row in unplaced for place in row.rows}
+        films += self._keep_films(unplaced)
+        for place in self._follow_decisions(films, left):
+            waiting.pop(place, None)
         for film in self._known.values():
             film.sort_rows()
         films = [film for film in films if film not in self._absorbed_by]
-        placed = {place for film in films for place in film.rows}
-        waiting = {
-            place: self._candidates(row)
-            for row in left
-            if row not in self._absorbed_by
-            for place in row.rows
-            if place not in placed
-        }
         return Matching(films, waiting, self._misnamed)
 
     def _decision(self, row: Row) -> str | None:
@@ -130,7 +131,25 @@ class _Matcher:
 
     def _weighed(self, row: Profile, films: Iterable[Profile]) -> Weighed:
         fits: Weighed = [(weigh(row, film), film) for film in films]
-        return sorted((fit for fit in fits if fit[0] >= POSSIBLE), key=lambda fit: -fit[0])
+        fits = [
+            (points, film)
+            for points, film in fits
+            if points >= CERTAIN or (points >= POSSIBLE and not self._is_chance(row, film))
+        ]
+        return sorted(fits, key=lambda fit: -fit[0])
+
+    def _is_chance(self, row: Profile, film: Profile) -> bool:
+        """One gross alone suggests a translation only if a title has a word that few others have."""
+        if row.is_bundled or not rests_on_one_gross(row, film):
+            return False
+        titles = [*row.titles.values(), *film.titles.values()]
+        return all(self._titles_with[word] > 2 for title in titles for word in title.telling_words)
+
+    @cached_property
+    def _titles_with(self) -> Counter[str]:
+        """How many titles have each word."""
+        titles = {read_title(row.title).words for row in self._rows if row.title}
+        return Counter(word for words in titles for word in set(words))
 
     def _choose(self, row: Profile, fits: Weighed) -> Profile | None:
         """The film that the row certainly is. Failing one, note those that it may be."""
@@ -160,23 +179,37 @@ class _Matcher:
         films = self._merge(films, loosely=False)
         if len({file for film in films for file in film.files}) > 1:
             films = self._merge(films, loosely=True)
-        taken: Counter[str | None] = Counter()
         for film in films:
-            key = film.first.key
-            taken[key] += 1
-            film.film_id = key if taken[key] == 1 else f"{key}-{taken[key]}"
+            self._give_key(film)
         rest = [row for row in left if not row.film_id and row not in self._absorbed_by]
         if rest and films:
             self._join(rest, FilmIndex(films))
         return films
 
+    def _give_key(self, film: Profile) -> None:
+        key = film.first.key
+        self._keys_given[key] += 1
+        film.film_id = key if self._keys_given[key] == 1 else f"{key}-{self._keys_given[key]}"
+
     def _may_start_a_film(self, row: Profile) -> bool:
         if decision := self._decision(row.first):
             return decision == row.first.key
-        # A bundled row that found no film mostly has a known one's foreign title.
-        if row.is_bundled or not row.first.key or self._doubts.get(row):
-            return False
-        return not any(title.is_summary for title in row.titles.values())
+        return _could_be_a_film(row) and not self._doubts.get(row)
+
+    def _keep_films(self, unplaced: list[Profile]) -> list[Profile]:
+        """A row that only another import has put in doubt had a film before, and so keeps it."""
+        films, index = [], FilmIndex()
+        doubted = [row for row in unplaced if self._doubts.get(row) and _could_be_a_film(row)]
+        had_none = {row: _waits_by_itself(row, self._doubts[row]) for row in doubted}
+        for row in sorted(doubted, key=lambda row: (had_none[row], _fullest_first(row))):
+            fits = self._weighed(row, index.candidates(row))
+            if fits and fits[0][0] >= CERTAIN:
+                self._absorb(fits[0][1], row)
+            elif not had_none[row]:
+                self._give_key(row)
+                films.append(row)
+                index.add(row)
+        return films
 
     def _merge(self, rows: list[Profile], *, loosely: bool) -> list[Profile]:
         """Each row joins an earlier one, or waits because it may be one, or stands as a film."""
@@ -192,8 +225,8 @@ class _Matcher:
                 index.add(row)
         return films
 
-    def _follow_decisions(self, films: list[Profile], left: list[Profile]) -> None:
-        """A key leads to wherever the row that it was made from has gone."""
+    def _follow_decisions(self, films: list[Profile], left: list[Profile]) -> Iterator[int]:
+        """A key leads to wherever the row that it was made from has gone. Yields the rows moved."""
         pointing = [
             (row, key)
             for row in left
@@ -207,6 +240,7 @@ class _Matcher:
             for row, key in pointing:
                 if key in keyed:
                     self._absorb(keyed[key], row)
+                    yield from row.rows
             pointing = [(row, key) for row, key in pointing if key not in keyed]
 
     def _candidates(self, row: Profile) -> list[str]:
@@ -224,6 +258,25 @@ def _fullest_first(row: Profile) -> tuple[object, ...]:
     return -figures, first.year or 0, -row.gross, first.title or "", first.file, first.imdb_id or ""
 
 
+def _could_be_a_film(row: Profile) -> bool:
+    # A bundled row that found no film mostly has a known one's foreign title.
+    if row.is_bundled or not row.first.key:
+        return False
+    return not any(title.is_summary for title in row.titles.values())
+
+
+def _waits_by_itself(row: Profile, doubts: Weighed) -> bool:
+    """Whether the bundled rows and those of its own file are enough to put it in doubt."""
+    for film in (f for _, f in doubts if f.is_bundled or f.files.keys() == row.files.keys()):
+        alone = Profile(film.film_id)
+        for place, other in film.rows.items():
+            if other.is_bundled or other.file in row.files:
+                alone.add(place, other)
+        if len(row.files) == 1 and POSSIBLE <= weigh(row, alone) < CERTAIN:
+            return True
+    return False
+
+
 def _with_standing(row: Profile, fits: Weighed) -> Weighed:
     """Between namesakes that fit, the one that was there first or is far better known has it."""
     if len(fits) < 2:
@@ -234,7 +287,8 @@ def _with_standing(row: Profile, fits: Weighed) -> Weighed:
     for points, film in fits:
         is_far_better_known = film.votes > 5 * second_most and not is_small
         # A year early is no worse than a year late, where there is a film of each.
-        points += (years_later(row, film) == -1) + 1.5 * (film.is_bundled + is_far_better_known)
+        points += years_later(row, film) == -1
+        points += 1.6 * film.is_bundled + 1.5 * is_far_better_known
         raised.append((points, film))
     return sorted(raised, key=lambda fit: -fit[0])
 

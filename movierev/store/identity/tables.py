@@ -80,14 +80,15 @@ def identify(connection: DuckDBPyConnection) -> None:
         ],
         decided,
     )
+    waiting = {place: " ".join(candidates) for place, candidates in matching.waiting.items()}
     rows: list[tuple[Any, ...]] = [
-        (*row[:4], film.film_id, row.imdb_id if is_imdb_id(row.imdb_id) else row.key, None, None)
+        (*row[:4], film.film_id, _alias(row), waiting.pop(place, None), None)
         for film in matching.films
         for place in film.rows
         if (row := given[place]).imdb_id != film.film_id
     ]
-    for place, candidates in matching.waiting.items():
-        rows.append((*given[place][:4], None, None, " ".join(candidates), None))
+    for place, candidates in waiting.items():
+        rows.append((*given[place][:4], None, None, candidates, None))
     for place, film in matching.misnamed.items():
         problem = "its id, {}, is that of {} ({})".format(*_shown(film))
         rows.append((*given[place][:4], None, None, None, problem))
@@ -104,6 +105,10 @@ def identify(connection: DuckDBPyConnection) -> None:
     connection.execute(_WRITE)
     for name in frames:
         connection.unregister(name)
+
+
+def _alias(row: Row) -> str | None:
+    return row.imdb_id if is_imdb_id(row.imdb_id) else row.key
 
 
 def _final_ids(merges: dict[str, str]) -> dict[str, str]:

@@ -34,7 +34,8 @@ _REISSUE = r"re-?(?:release|issue)|anniversary|remaster|restor|special edition|d
 _EDITION_WORD = re.compile(rf"{_REISSUE}|imax|3-?d")
 _EDITION = re.compile(
     rf"\s*\([^()]*(?:{_REISSUE}|imax|3-?d)[^()]*\)$"
-    rf"|[\s:-]+(?:(?:in |an imax )?3-?d(?: experience)?|imax|(?:\d+\w* )?(?:{_REISSUE})\w*)$"
+    rf"|[\s:-]+(?:(?:in |an imax )?3-?d(?: experience| double feature)?|imax"
+    rf"|(?:\d+\w* )?(?:{_REISSUE})\w*)$"
 )
 _YEAR = re.compile(r"(?<=.)\((?:[^()]*\b)?(?:18|19|20)\d\d(?: film|/[ivx]+)?\)$|\(film\)$")
 _TRAILING_ARTICLE = re.compile(r"(.+), (les?|la|l|el|los|las|il|der|die|das)$")
@@ -150,9 +151,16 @@ def _likeness_of_words(one: Title, other: Title, mine: set[str], theirs: set[str
     if one.key == _initials(other) or other.key == _initials(one):
         return Likeness.ALIKE
     shared, fewer = len(mine & theirs), min(len(mine), len(theirs))
-    if not shared and one.key not in other.key and other.key not in one.key:
+    is_within = one.key in other.key or other.key in one.key
+    if not shared and not is_within:
         return Likeness.UNLIKE
-    if shared == fewer > 1 or one.key in other.parts or other.key in one.parts:
+    # Two words scattered over a long title are there by chance.
+    is_scattered = fewer == 2 and len(mine ^ theirs) > 1 and not is_within
+    if (
+        (shared == fewer > 1 and not is_scattered)
+        or one.key in other.parts
+        or other.key in one.parts
+    ):
         return Likeness.ALIKE
     if 2 * shared > fewer or one.parts & other.parts:
         return Likeness.RELATED
