@@ -139,7 +139,7 @@ class _Matcher:
         return sorted(fits, key=lambda fit: -fit[0])
 
     def _is_chance(self, row: Profile, film: Profile) -> bool:
-        """One gross alone suggests a translation only if a title has a word that few others have."""
+        """One gross alone suggests a translation only if a title has a rare word."""
         if row.is_bundled or not rests_on_one_gross(row, film):
             return False
         titles = [*row.titles.values(), *film.titles.values()]
@@ -267,6 +267,11 @@ def _could_be_a_film(row: Profile) -> bool:
 
 def _waits_by_itself(row: Profile, doubts: Weighed) -> bool:
     """Whether the bundled rows and those of its own file are enough to put it in doubt."""
+    for place, other in (item for _, film in doubts for item in film.rows.items()):
+        # It shared a film with this row, before that one was drawn to a namesake.
+        is_imported = not other.is_bundled and other.file not in row.files
+        if is_imported and weigh(row, Profile().add(place, other)) >= CERTAIN:
+            return False
     for film in (f for _, f in doubts if f.is_bundled or f.files.keys() == row.files.keys()):
         alone = Profile(film.film_id)
         for place, other in film.rows.items():

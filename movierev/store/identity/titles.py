@@ -151,16 +151,12 @@ def _likeness_of_words(one: Title, other: Title, mine: set[str], theirs: set[str
     if one.key == _initials(other) or other.key == _initials(one):
         return Likeness.ALIKE
     shared, fewer = len(mine & theirs), min(len(mine), len(theirs))
-    is_within = one.key in other.key or other.key in one.key
-    if not shared and not is_within:
+    if not shared and one.key not in other.key and other.key not in one.key:
         return Likeness.UNLIKE
-    # Two words scattered over a long title are there by chance.
-    is_scattered = fewer == 2 and len(mine ^ theirs) > 1 and not is_within
-    if (
-        (shared == fewer > 1 and not is_scattered)
-        or one.key in other.parts
-        or other.key in one.parts
-    ):
+    # Two words that a long title has in the other order are there by chance.
+    orders = {tuple(sorted(mine & theirs, key=title.words.index)) for title in (one, other)}
+    is_chance = shared == 2 and len(mine ^ theirs) > 1 and len(orders) > 1
+    if (shared == fewer > 1 and not is_chance) or one.key in other.parts or other.key in one.parts:
         return Likeness.ALIKE
     if 2 * shared > fewer or one.parts & other.parts:
         return Likeness.RELATED
