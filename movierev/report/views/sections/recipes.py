@@ -16,11 +16,12 @@ from movierev.recording.runs import current_versions
 from movierev.report.document import Recipe
 from movierev.report.wording import listed
 from movierev.settings import Settings
+from movierev.store.film_data import film_data
+from movierev.store.snapshots.read import read_snapshot
 from movierev.store.warehouse import Warehouse
 from movierev.studies.accuracy import OwnTablesResult
 from movierev.studies.movies.films import find_films
-from movierev.studies.movies.selection import Provenance, Selection
-from movierev.studies.movies.settings import FilmSettings
+from movierev.studies.movies.selection import Selection
 from movierev.years import format_years
 
 _CHOSEN_FROM_DATA = ("test_years", "ranking", "criterion", "cues")
@@ -154,7 +155,7 @@ def films_recipe(
     bundled = by_default or (all_bundled and _bundled_films_give(selection, ()))
     # A snapshot leaves these out, so the recipient ingests them by name.
     published = [] if bundled else sorted(set(filter(None, map(_dataset_of, seen.collections))))
-    needs_snapshot = not bundled and not (published and _otherwise_bundled(seen))
+    needs_snapshot = not bundled and not (published and _otherwise_bundled(selection))
     ingests = [] if bundled else [["films"] if needs_snapshot else []]
     ingests += [published] if published else []
     names = list(models)
@@ -205,12 +206,16 @@ def _dataset_of(collection: str) -> str | None:
     return source if source in DATASETS else None
 
 
-def _otherwise_bundled(seen: Provenance) -> bool:
+def _otherwise_bundled(selection: Selection[Any]) -> bool:
     """Whether the warehouse held today's bundled films, published data sets, and nothing else."""
-    with tempfile.TemporaryDirectory() as empty:
-        theirs = find_films(FilmSettings(), Warehouse(empty))[0].provenance
+    with (
+        tempfile.TemporaryDirectory() as empty,
+        film_data(Warehouse(empty), read_snapshot(), selection.settings.cutoff) as data,
+    ):
+        theirs = data.seen()
+    seen = selection.provenance
     others = {name: size for name, size in seen.collections.items() if not _dataset_of(name)}
-    return others == theirs.collections and seen.decisions == theirs.decisions
+    return theirs == {"collections": others, "decisions": seen.decisions}
 
 
 def _bundled_films_give(selection: Selection[Any], left_to_the_data: Sequence[str]) -> bool:
