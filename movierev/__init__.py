@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from movierev.studies.people.choices import choices as choices
     from movierev.studies.people.design import design as design
     from movierev.studies.people.pilot import pick_scales as pick_scales
+    from movierev.studies.people.strategies import strategies as strategies
 
 _MODULES = {
     "MovierevError": "errors",
@@ -62,6 +63,7 @@ _MODULES = {
     "snapshot": "store.snapshots.write",
     "sql": "store.query",
     "status": "store.status",
+    "strategies": "studies.people.strategies",
     "temporary_warehouse": "store.snapshots.read",
     "withdraw": "store.decisions",
     "write_experiment": "report.study_materials",

@@ -1,6 +1,6 @@
 """What the settings of all studies share. Importing any of them loads neither NumPy nor pandas."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, Self
 
@@ -28,6 +28,11 @@ class Settings:
     def _keep(self, name: str, value: object) -> None:
         """Replace a setting as the user wrote it by its plain form."""
         object.__setattr__(self, name, value)
+
+    @property
+    def outside_code(self) -> Sequence[str]:
+        """The names of any functions of the user's own that these settings call."""
+        return ()
 
     @classmethod
     def recorded(cls, stored: Mapping[str, Any]) -> Self:

@@ -50,12 +50,15 @@ def results(small):
         movierev.robustness(draws=2, top=16, **QUICK),
         movierev.compare(items, "a", **QUICK),
         movierev.choices(movierev.design(3, simulate="tallying"), **QUICK),
+        movierev.strategies(
+            movierev.design(3, simulate="tallying"), validities=[0.9, 0.8, 0.7, 0.6]
+        ),
     ]
 
 
 def test_every_table_of_every_result_is_listed_with_its_columns(results):
     listed = {
-        name: set().union(*(quoted(row[0]) for row in table_rows(body)))
+        name: set().union(*(quoted(row[0]) for row in table_rows(body))) - set(MODELS)
         for heading, body in re.findall(r"^### (.*)\n([^#]*)", REFERENCE.replace(".md#", ""), re.M)
         for name in quoted(heading)
     }

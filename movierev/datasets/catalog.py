@@ -36,6 +36,11 @@ class Dataset:
     """The study's own figures for cue1, cue2 and so on."""
 
     @property
+    def validity_by_cue(self) -> dict[str, float] | None:
+        numbered = enumerate(self.validities or (), start=1)
+        return {f"cue{number}": validity for number, validity in numbered} or None
+
+    @property
     def address(self) -> str:
         return f"https://{HOST}/{self.path}"
 

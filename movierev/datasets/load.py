@@ -41,7 +41,5 @@ def load_dataset(name: str) -> Any:
         raise unknown_name("data set", str(name), DATASETS)
     data = _READERS[dataset.name](file_content(dataset))
     if dataset.validities and isinstance(data, pd.DataFrame):
-        data.attrs["validities"] = {
-            f"cue{number}": validity for number, validity in enumerate(dataset.validities, start=1)
-        }
+        data.attrs["validities"] = dataset.validity_by_cue
     return data

@@ -35,7 +35,8 @@ class RunContext:
         on_result: Callable[[int, Answer], None] | None = None,
     ) -> list[Answer]:
         """Perform tasks that fit the models, side by side."""
-        compile_models(self.models, self.progress)
+        if self.models:
+            compile_models(self.models, self.progress)
         return run_tasks(
             perform,
             tasks,

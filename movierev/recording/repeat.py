@@ -17,6 +17,7 @@ from movierev.recording.runs import (
     stored_tables,
 )
 from movierev.recording.study import Inputs, Study, compute_and_record, open_context
+from movierev.settings import Settings
 from movierev.store.warehouse import Home, Warehouse
 
 log = logging.getLogger(__name__)
@@ -38,7 +39,7 @@ def repeat(
 
     Args:
         run_id: The run's number in `runs()`.
-        run_code: Import and run the code that the run names as models, such as `my_module:model`.
+        run_code: Import and run the code that the run names, such as `my_module:model`.
             Without it such a run is refused, since a warehouse may come from anyone.
     """
     warehouse = Warehouse(home)
@@ -46,9 +47,9 @@ def repeat(
         raise MovierevError(f"There is no run {run_id}. `movierev runs` lists them.")
     [run] = found
     study = _study_of(run)
-    _require_models(run, run_code)
-    context = open_context(run.models, warehouse, jobs, scheduler, progress)
     settings = study.settings.recorded(run.settings)
+    _require_consent(run, settings, run_code)
+    context = open_context(study, run.models, warehouse, jobs, scheduler, progress)
     then = RunRecord(settings, stored_tables(warehouse, run.run_id), run.data)
     data = study.restore(settings, then, Inputs([], warehouse, context))
     result = compute_and_record(study, settings, data, context, warehouse)
@@ -73,8 +74,8 @@ def _study_of(run: StoredRun) -> Study[Any, Any, Any]:
     )
 
 
-def _require_models(run: StoredRun, run_code: bool) -> None:
-    outside = [name for name in run.models if name not in MODELS]
+def _require_consent(run: StoredRun, settings: Settings, run_code: bool) -> None:
+    outside = [name for name in run.models if name not in MODELS] + [*settings.outside_code]
     for name in outside:
         if "." not in name and ":" not in name:
             raise MovierevError(

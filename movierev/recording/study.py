@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import pandas as pd
 
@@ -56,6 +56,7 @@ class Study(Generic[ItsSettings, ItsData, ItsResult]):
     record: Callable[[ItsData, ItsResult], RunRecord]
     restore: Callable[[ItsSettings, RunRecord, Inputs], ItsData]
     numbers: Callable[[RunRecord], Sequence[float]]
+    uses_models: bool = True
 
 
 def run_study(
@@ -73,7 +74,7 @@ def run_study(
     warehouse = Warehouse(home)
     # A run on a DataFrame cannot be repeated, so it is no reason to start a warehouse.
     keeps = warehouse.exists() or not any(isinstance(table, pd.DataFrame) for table in tables)
-    context = open_context(models, warehouse if keeps else None, jobs, scheduler, progress)
+    context = open_context(study, models, warehouse if keeps else None, jobs, scheduler, progress)
     if isinstance(settings, RankSettings) and settings.ranks == "paper":
         paper_scale(context.names)  # refuses a model that it lacks, before any film is loaded
     read = [it if isinstance(it, UserTable) else read_user_table(it, encoding) for it in tables]
@@ -82,6 +83,7 @@ def run_study(
 
 
 def open_context(
+    study: Study[Any, Any, Any],
     models: Models,
     warehouse: Warehouse | None,
     jobs: int | None,
@@ -89,7 +91,8 @@ def open_context(
     progress: Progress,
 ) -> RunContext:
     """Refuse now what would otherwise fail after a long computation."""
-    context = RunContext(resolve_models(models), checked_jobs(jobs, scheduler), progress)
+    chosen = resolve_models(models) if study.uses_models else ()
+    context = RunContext(chosen, checked_jobs(jobs, scheduler), progress)
     if warehouse is None:
         return replace(context, stored=_THIS_PROCESS)
     warehouse.require_writable()

@@ -26,6 +26,7 @@ CERTAIN_FILES = {
         ("accuracy", "differences", "data", "coverage", "sources"),
     ),
     "compare": (("accuracy",), ("accuracy", "differences", "cues", "confusion", "data")),
+    "strategies": (("shares",), ("shares", "confusion", "people", "data")),
     "choices": (
         ("accuracy", "days", "people"),
         ("accuracy", "differences", "days", "people", "data"),

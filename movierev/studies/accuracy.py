@@ -18,7 +18,7 @@ from movierev.stats.scores import INTERVAL, Scores
 from movierev.stats.tradeoff import Forms, Tradeoff, analyse
 from movierev.stats.verdicts import Evidence, weigh_evidence
 from movierev.studies.answers import Answer, answer_claims, no_answers
-from movierev.tabular.columns import UserTable
+from movierev.studies.own_tables import TablesResult
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -78,10 +78,12 @@ class AccuracyResult(Result):
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class OwnTablesResult(AccuracyResult):
-    """A result on the user's own tables, which are its `sources`."""
+class OwnTablesResult(AccuracyResult, TablesResult):
+    """Accuracy on the user's own tables."""
 
-    sources: list[UserTable]
+    @property
+    def main_numbers(self) -> list[float]:
+        return self.accuracy["accuracy"].tolist()
 
 
 def model_table(scores: Scores, flexibility: Flexibility) -> pd.DataFrame:

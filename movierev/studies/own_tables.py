@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,10 +14,25 @@ from movierev.flexibility.scales import Flexibility
 from movierev.recording.context import RunContext
 from movierev.recording.runs import RunRecord
 from movierev.recording.study import Inputs, ItsData, ItsSettings, Study
-from movierev.studies.accuracy import OwnTablesResult
+from movierev.results import Result
+from movierev.settings import Settings
 from movierev.tabular.columns import UserTable, read_user_table
 
-ItsResult = TypeVar("ItsResult", bound=OwnTablesResult)
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class TablesResult(Result):
+    """A result on the user's own tables, which are its `sources`."""
+
+    settings: Settings
+    sources: list[UserTable]
+
+    @property
+    def main_numbers(self) -> list[float]:
+        """Those by which a repeat is judged."""
+        raise NotImplementedError
+
+
+ItsResult = TypeVar("ItsResult", bound=TablesResult)
 
 
 def study_of_tables(
@@ -34,14 +49,14 @@ def study_of_tables(
     return Study(settings, read, compute, _record, restore, lambda kept: kept.data["accuracy"])
 
 
-def _record(data: object, result: OwnTablesResult) -> RunRecord:
+def _record(data: object, result: TablesResult) -> RunRecord:
     sums = [source.sha256 for source in result.sources]
     return RunRecord(
         result.settings,
         {},
         {
             "files": [[source.path, source.sha256, source.encoding] for source in result.sources],
-            "accuracy": result.accuracy["accuracy"].tolist(),
+            "accuracy": result.main_numbers,
         },
         sums[0] if len(sums) == 1 else hashlib.sha256(json.dumps(sums).encode()).hexdigest(),
     )

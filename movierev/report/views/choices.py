@@ -18,6 +18,7 @@ from movierev.report.document import (
     section,
 )
 from movierev.report.views.sections.accuracy import accuracy_section
+from movierev.report.views.sections.choice_facts import reading_facts, some
 from movierev.report.views.sections.opening import PAPER, accuracy_document, answers_json
 from movierev.report.views.sections.peak import peak_section
 from movierev.report.views.sections.recipes import changed_options, tables_recipe
@@ -184,26 +185,13 @@ def _data_section(result: Choices) -> Iterator[Block]:
         ("Cues", f"{', '.join(settings.cues or ())} ({form})."),
         ("Coding", f"{settings.choice} = {facts.first} means the first option."),
     ]
-    if facts.unanswered:
-        rows.append(("Left out", f"{facts.unanswered:,} trials without a choice."))
-    if facts.missing_values:
-        rows.append(("Missing", f"{facts.missing_values:,} cues, which count as no difference."))
-    if facts.unused_columns:
-        rows.append(("Not used", _some(facts.unused_columns)))
+    rows += reading_facts(facts)
     if result.too_few:
         rows.append(
             (
                 "Too few",
                 f"{len(result.too_few):,} left out, with their trials: "
-                + _some([f"{name}\xa0({count})" for name, count in result.too_few.items()]),
+                + some([f"{name}\xa0({count})" for name, count in result.too_few.items()]),
             )
         )
-    if facts.one_sided:
-        rows.append(("One-sided", f"Always chose the same side: {_some(facts.one_sided)}"))
     yield facts_table(rows)
-
-
-def _some(names: list[str]) -> str:
-    return ", ".join(names[:12]) + (
-        f" and {len(names) - 12:,} more (see --format json)." if names[12:] else "."
-    )

@@ -1,6 +1,6 @@
-"""The choices that define a run of `choices` or of `design`, which explain each."""
+"""The choices that define a run of `choices`, `strategies` or `design`, which explain each."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from movierev.errors import require_between
@@ -38,6 +38,23 @@ class ChoiceSettings(RankSettings, ChoiceColumns):
         super().__post_init__()
         if self.train is not None:
             require_between("--train", self.train, 1, 1_000_000)
+
+
+@dataclass(frozen=True, kw_only=True)
+class StrategySettings(ChoiceColumns):
+    validities: str | Iterable[float] | Mapping[str, float] | None = None
+    add: Sequence[str] | None = None
+    noise: float = 0.1
+    simulations: int = 200
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_between("--noise", self.noise, 0, 0.5)
+        require_between("--simulations", self.simulations, 10, 10_000)
+
+    @property
+    def outside_code(self) -> Sequence[str]:
+        return self.add or ()
 
 
 @dataclass(frozen=True, kw_only=True)

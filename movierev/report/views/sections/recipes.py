@@ -19,9 +19,10 @@ from movierev.settings import Settings
 from movierev.store.film_data import film_data
 from movierev.store.snapshots.read import read_snapshot
 from movierev.store.warehouse import Warehouse
-from movierev.studies.accuracy import OwnTablesResult
+from movierev.studies.accuracy import AccuracyResult
 from movierev.studies.movies.films import find_films
 from movierev.studies.movies.selection import Selection
+from movierev.studies.own_tables import TablesResult
 from movierev.years import format_years
 
 _CHOSEN_FROM_DATA = ("test_years", "ranking", "criterion", "cues")
@@ -109,7 +110,7 @@ def made_with(checksums: Mapping[str, str]) -> dict[str, str]:
     }
 
 
-def tables_recipe(result: OwnTablesResult, options: Mapping[str, Any]) -> Recipe:
+def tables_recipe(result: TablesResult, options: Mapping[str, Any]) -> Recipe:
     """For a study of the user's own tables, whose folders stay out of the page."""
     paths = [Path(source.path) for source in result.sources if source.path and not source.citation]
     names = {str(path): path.name for path in paths}
@@ -121,8 +122,12 @@ def tables_recipe(result: OwnTablesResult, options: Mapping[str, Any]) -> Recipe
     ]
     if encoding := result.sources[0].encoding:
         options = {**options, "encoding": encoding}
-    call = Call(result.study, options, list(result.accuracy["model"]), tables)
-    needs = []
+    models = result.accuracy["model"] if isinstance(result, AccuracyResult) else PAPER_MODELS
+    call = Call(result.study, options, list(models), tables)
+    needs = [
+        f"{name} is the sender's own function. Python must be able to import it, as module:name."
+        for name in result.settings.outside_code
+    ]
     if names:
         files = listed(list(names.values()), 3)
         needs.append(f"Install movierev, and run this in a folder that holds the sender's {files}.")
