@@ -108,5 +108,5 @@ def _described(kind: str, option: str) -> str:
     if family == "report":
         return f"was written by `movierev {which.replace('evaluate', 'report')}`"
     if option == "--html":
-        return "is the page of another study, or has participants that this one lacks"
+        return "is the page of another study or product, or has participants that this one lacks"
     return "is a study's page for participants"

@@ -32,6 +32,19 @@ def design(
     html: Annotated[
         str | None, option("Write the page on which participants choose.", "FILE")
     ] = None,
+    product: Annotated[
+        str | None, option("What the page says people choose between, as 'coffee'.", "NAME")
+    ] = None,
+    ends: Annotated[
+        list[str] | None,
+        option("What 0 and 10 mean, on one scale or all. Repeatable.", "[SCALE=]LOW,HIGH"),
+    ] = None,
+    instructions: Annotated[
+        str | None, option("The page's opening words, or their file.", "TEXT")
+    ] = None,
+    consent: Annotated[
+        str | None, option("What participants must agree to first, or its file.", "TEXT")
+    ] = None,
     seed: options.Seed = DesignSettings.seed,
     output: options.Output = Format.csv,
 ) -> None:
@@ -40,7 +53,15 @@ def design(
     stimuli = movierev.design(
         participants, scales=scales, pilot=pilot, simulate=simulate, noise=noise, seed=seed
     )
-    write_materials(stimuli, out or None, html or None)
+    write_materials(
+        stimuli,
+        out or None,
+        html or None,
+        product=product,
+        ends=ends,
+        instructions=instructions,
+        consent=consent,
+    )
     for path in filter(None, (out, html)):
         note(f"Wrote {path}.")
     if not (out or html):
