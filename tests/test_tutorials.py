@@ -11,7 +11,12 @@ DOCS = Path(__file__).parents[1] / "docs"
 
 @pytest.mark.parametrize(
     ("page", "files"),
-    [("compare", ["films.html"]), ("choices", ["simulated.html", "study.html"]), ("snapshots", [])],
+    [
+        ("compare", ["films.html"]),
+        ("design", ["study.html"]),
+        ("choices", ["simulated.html", "study.html"]),
+        ("snapshots", []),
+    ],
 )
 def test_a_tutorial_runs_as_written(home, page, files):
     blocks = re.findall(r"```(sh|python)\n(.*?)```", (DOCS / f"{page}.md").read_text(), re.DOTALL)
