@@ -75,6 +75,9 @@ class Constant:
     def probability(self, differences: Floats) -> Floats:
         return np.full(len(differences), self.share)
 
+    def overall(self) -> dict[str, float]:
+        return {"probability_first": self.share}
+
 
 def one_class(first_wins: Flags) -> bool:
     """Whether all pairs have the same label."""

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from movierev.models.base import Constant, Flags, Floats, Integers, Items, verdict
+from movierev.models.cue_units import units_of
 
 
 @dataclass(frozen=True)
@@ -103,8 +104,16 @@ def fit_random_cue(differences: Floats, first_wins: Flags, rng: Generator) -> Ra
     return RandomCue()
 
 
-def fit_tallying(differences: Floats, first_wins: Flags, rng: Generator) -> Tally:
-    """Sums the differences, each over its root mean square, or the largest unit would decide."""
+def fit_tallying(
+    differences: Floats, first_wins: Flags, rng: Generator, *, cue_units: str | None = None
+) -> Tally:
+    """Sums the differences: as they are if `cue_units` is "same", as for binary cues and ratings.
+
+    If it is "different", each is divided by its root mean square, or the largest unit would decide.
+    By default the training pairs tell which.
+    """
+    if units_of(differences, cue_units) == "same":
+        return Tally(np.ones(differences.shape[1]))
     size = np.hypot.reduce(differences, axis=0, initial=0.0) / np.sqrt(len(differences))
     return Tally(np.divide(1, size, out=np.zeros_like(size), where=size > 0))
 

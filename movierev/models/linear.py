@@ -23,12 +23,24 @@ _VARIANCE_FLOOR = 1e-9
 
 
 @dataclass(frozen=True)
-class LinearLogOdds:
-    """Log odds that are linear in the scaled cues."""
+class LinearScore:
+    """A weighted sum of the scaled cues. Its parameters are reported in the cues' own units."""
 
     scaling: Scaling
     coefficients: Floats
     """One for each cue, then the intercept."""
+
+    def by_cue(self) -> dict[str, Floats]:
+        return {"weight": self.coefficients[:-1] * self.scaling.factor}
+
+    def overall(self) -> dict[str, float]:
+        shift = self.by_cue()["weight"] @ self.scaling.centre
+        return {"intercept": float(self.coefficients[-1] - shift)}
+
+
+@dataclass(frozen=True)
+class LinearLogOdds(LinearScore):
+    """Log odds that are linear in the scaled cues."""
 
     def probability(self, differences: Floats) -> Floats:
         return sigmoid(self.coefficients @ self.scaling.columns(differences, intercept=True))
@@ -48,12 +60,8 @@ class PolynomialLogOdds:
 
 
 @dataclass(frozen=True)
-class Hyperplane:
+class Hyperplane(LinearScore):
     """A boundary in the scaled cues, with no graded probability."""
-
-    scaling: Scaling
-    coefficients: Floats
-    """One for each cue, then the intercept."""
 
     def probability(self, differences: Floats) -> Floats:
         margins = self.coefficients @ self.scaling.columns(differences, intercept=True)

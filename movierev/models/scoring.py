@@ -37,19 +37,34 @@ def predict_choices(
     With `sample=False`, give the probability of choosing the first, so that a guess counts half.
     Differences are pairs x cues, first item minus second.
     """
+    _, chance = fit_and_ask(
+        model, train_differences, train_first_wins, test_differences, rng, items
+    )
+    return sample_choices(chance, rng) if sample else chance
+
+
+def fit_and_ask(
+    model: Model,
+    train_differences: ArrayLike,
+    train_first_wins: ArrayLike,
+    test_differences: ArrayLike,
+    rng: Generator,
+    items: Items | None,
+) -> tuple[Fitted, Floats]:
+    """What the model learns, and how likely it is to choose the first item of each test pair."""
     try:
         train, test = as_differences(train_differences), as_differences(test_differences)
         first_wins = _as_labels(train_first_wins, len(train))
         if train.shape[1] != test.shape[1]:
             raise ValueError(f"{train.shape[1]} cues in training, but {test.shape[1]} in the test")
-        probability = fit_model(model, train, first_wins, rng, items).probability(test.copy())
+        fitted = fit_model(model, train, first_wins, rng, items)
+        probability = fitted.probability(test.copy())
         if probability.shape != (len(test),) or not np.isfinite(probability).all():
             raise ArithmeticError("it did not give a finite probability for every pair")
     except Exception as error:
         cause = str(error).rstrip(".") or type(error).__name__
         raise MovierevError(f"The model {model.name} failed: {cause}.") from error
-    chance = choice_probability(model, probability)
-    return sample_choices(chance, rng) if sample else chance
+    return fitted, choice_probability(model, probability)
 
 
 def fit_model(
@@ -68,6 +83,14 @@ def explain(fitted: Any, cues: Iterable[object]) -> "pd.DataFrame":
 
     table = pd.DataFrame(fitted.by_cue(), index=pd.Index(list(cues), name="cue"))
     return table.sort_values("order", kind="stable") if "order" in table else table
+
+
+def learned_parameters(fitted: Fitted) -> dict[str, Floats | float]:
+    """An array for each parameter that it has `by_cue`, and a number for each that is `overall`."""
+    return {
+        **(fitted.by_cue() if hasattr(fitted, "by_cue") else {}),
+        **(fitted.overall() if hasattr(fitted, "overall") else {}),
+    }
 
 
 def choice_probability(model: Model, probability: Floats) -> Floats:

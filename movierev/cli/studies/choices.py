@@ -15,6 +15,8 @@ class By(StrEnum):
     model = "model"
     person = "person"
     day = "day"
+    trial = "trial"
+    parameter = "parameter"
 
 
 def choices(
@@ -28,8 +30,20 @@ def choices(
     train: Annotated[
         int | None, option("Trials to fit for each person. [default: the first day, or 50]")
     ] = None,
+    cue_units: Annotated[
+        str | None,
+        option(
+            "same: tallying sums the cues as they are; different: it scales them first. "
+            "[default: same for binary cues and ratings]",
+            "UNITS",
+        ),
+    ] = None,
     by: Annotated[
-        By, option("Print accuracy by person or by day in place of the summary.")
+        By,
+        option(
+            "In place of the summary, print accuracy by person or day, each trial's predictions, "
+            "or each person's parameters."
+        ),
     ] = By.model,
     models: options.Models = None,
     ranks: options.RanksOrNone = ChoiceSettings.ranks,
@@ -57,6 +71,7 @@ def choices(
             day=day,
             lower_is_better=lower_is_better,
             train=train,
+            cue_units=cue_units,
             models=models,
             ranks=ranks,
             replications=replications,
@@ -74,5 +89,9 @@ def choices(
         )
     elif by is By.day:
         print_frame(result.by_day.reset_index(), output)
+    elif by is By.trial:
+        print_frame(result.predictions, output)
+    elif by is By.parameter:
+        print_frame(result.parameters, output)
     else:
         print_result(result, output, details)

@@ -14,13 +14,18 @@ from movierev.report.document import (
     Level,
     Paragraph,
     Recipe,
-    Table,
     section,
 )
 from movierev.report.views.sections.accuracy import accuracy_section
 from movierev.report.views.sections.choice_facts import reading_facts, some
 from movierev.report.views.sections.opening import PAPER, accuracy_document, answers_json
 from movierev.report.views.sections.peak import peak_section
+from movierev.report.views.sections.people import (
+    below_chance,
+    best_first,
+    people_in_brief,
+    people_section,
+)
 from movierev.report.views.sections.recipes import changed_options, tables_recipe
 from movierev.report.views.sections.recovery import recovery_section
 from movierev.report.views.sections.regression import regression_section, tradeoffs_json
@@ -28,10 +33,11 @@ from movierev.report.views.sections.tables import facts_table, table_of_models
 from movierev.report.views.sections.tradeoff import curve_section
 from movierev.report.wording import listed, model_name, points_span
 from movierev.stats.paper_results import EXPERIMENT_1
-from movierev.studies.people.choices import BLOCKS, Choices
+from movierev.studies.people.choice_result import Choices
+from movierev.studies.people.choices import BLOCKS
 from movierev.studies.people.settings import TRAINING_TRIALS
 
-_PEOPLE_IN_CHART = 200
+_TALLIED = {None: "", "same": " (on one scale)", "different": " (in different units)"}
 
 
 def document(result: Choices) -> Document:
@@ -52,10 +58,11 @@ def document(result: Choices) -> Document:
             peak_section(result, EXPERIMENT_1["peak"]),
             recovery_section(result.recovery),
             _time_section(result),
-            _people_section(result),
+            people_section(result),
             _data_section(result),
         ],
         lambda: _recipe(result),
+        caveats=list(below_chance(result)),
     )
 
 
@@ -66,6 +73,8 @@ def as_json(result: Choices) -> dict[str, Any]:
         "too_few": result.too_few,
         "models": result.accuracy.to_dict("records"),
         "people": result.people.to_dict("records"),
+        "recovered": result.recovered.to_dict("records"),
+        "cue_units": result.cue_units,
         "by_person": result.by_person.to_dict("index"),
         "by_day": result.by_day.to_dict("index"),
         "time_effect": result.time_effect.to_dict("records"),
@@ -110,14 +119,9 @@ def _time(result: Choices) -> str:
     )
 
 
-def _best_first(accuracy: pd.DataFrame, result: Choices) -> pd.DataFrame:
-    """From anything x model to model x anything."""
-    return accuracy[result.mean_accuracy.sort_values(ascending=False, kind="stable").index].T
-
-
 @section("Time", Level.DETAILS)
 def _time_section(result: Choices) -> Iterator[Block]:
-    period, by_day = _period(result), _best_first(result.by_day, result).rename(columns=str)
+    period, by_day = _period(result), best_first(result.by_day, result).rename(columns=str)
     yield Paragraph(_time(result))
     chart = heat_map(by_day.rename(index=model_name), "", period.capitalize())
     yield Chart("days", chart, "Percent correct.")
@@ -144,46 +148,20 @@ def _time_section(result: Choices) -> Iterator[Block]:
         )
 
 
-@section("People", Level.DETAILS)
-def _people_section(result: Choices) -> Iterator[Block]:
-    def brief(tied: str) -> str:
-        first, *others = map(model_name, tied.split(" = "))
-        return f"{first} and {len(others)} tied" if others else first
-
-    people = result.people
-    shown = _best_first(result.by_person.head(_PEOPLE_IN_CHART), result).rename(index=model_name)
-    whose = (
-        f"the first {_PEOPLE_IN_CHART} people" if len(people) > _PEOPLE_IN_CHART else "each person"
-    )
-    yield Chart("people", heat_map(shown, "", "Participant"), f"Accuracy for {whose}.")
-    cells = {
-        "Participant": people["participant"],
-        "Best model": people["best_model"].map(brief),
-        "Accuracy": people["accuracy"].map("{:.1%}".format),
-        "Test trials": people["trials"],
-    }
-    yield Table(
-        "people",
-        pd.DataFrame(cells),
-        "Each person's best model. Picking the best flatters its accuracy.",
-        2,
-    )
-
-
 @section("The data")
 def _data_section(result: Choices) -> Iterator[Block]:
     facts, settings = result.facts, result.settings
     blocks = "" if settings.day else f", in {BLOCKS} blocks"
-    form = "first option minus second" if facts.both_options else "read as differences"
+    form = "first minus second" if facts.both_options else "read as differences"
     rows = [
         (
             "Task",
-            f"Which option will each of {len(result.people):,} "
-            f"{'SIMULATED ' if facts.simulated else ''}people choose? Models fit each "
-            f"one's {_fitted(result)}, and predict the rest{blocks}.",
+            f"Predict {len(result.people):,} {'SIMULATED ' if facts.simulated else ''}people's "
+            f"choices from their {_fitted(result)}{blocks}.",
         ),
-        ("Cues", f"{', '.join(settings.cues or ())} ({form})."),
-        ("Coding", f"{settings.choice} = {facts.first} means the first option."),
+        ("People", people_in_brief(result)),
+        ("Cues", f"{', '.join(settings.cues or ())}{_TALLIED[result.cue_units]}."),
+        ("Coding", f"{settings.choice} = {facts.first} means the first option. Cues are {form}."),
     ]
     rows += reading_facts(facts)
     if result.too_few:

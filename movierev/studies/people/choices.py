@@ -1,9 +1,8 @@
 """Experiment 1: fit each model to each person's first choices, and predict the rest."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,70 +11,28 @@ from movierev.datasets.catalog import Kind, find_dataset
 from movierev.datasets.tables import published_table
 from movierev.errors import MovierevError
 from movierev.flexibility.scales import Flexibility
-from movierev.models import Model, predict_choices
-from movierev.models.base import Flags, Floats, Integers
+from movierev.models.cue_units import asks_for_units, units_of, with_units
 from movierev.models.scoring import warn_if_slow
 from movierev.progress import Progress, silent
 from movierev.recording.context import Models, RunContext
 from movierev.recording.study import Inputs, run_study
-from movierev.seeds import random_stream
 from movierev.stats.over_people import resample_people, time_effect
-from movierev.stats.paper_results import EXPERIMENT_1
 from movierev.stats.scores import Scores
 from movierev.stats.tradeoff import CHOICE_FORMS
 from movierev.store.warehouse import Home
-from movierev.studies.accuracy import OwnTablesResult, model_table, tradeoffs_where_possible
+from movierev.studies.accuracy import model_table, tradeoffs_where_possible
 from movierev.studies.own_tables import study_of_tables
+from movierev.studies.people.choice_result import Choices
+from movierev.studies.people.person_fits import Person, fit_people
+from movierev.studies.people.person_tables import FittedPeople
 from movierev.studies.people.readers.choice_table import SIMULATED_BY
-from movierev.studies.people.readers.joining import AnsweredTrials, ChoiceFacts, answered_trials
+from movierev.studies.people.readers.joining import AnsweredTrials, answered_trials
 from movierev.studies.people.settings import TRAINING_TRIALS, ChoiceSettings
 from movierev.tabular.columns import TableLike, UserTable
+from movierev.tabular.grid import plain_name
 
 BLOCKS = 5
 """Without days, each person's test trials are cut into this many blocks of time."""
-
-
-@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class Choices(OwnTablesResult):
-    """The result of `choices`.
-
-    Attributes:
-        scores: Correct answers and trials by model, participant and day.
-        people: Each participant's `best_model` (ties joined by " = ") and its accuracy.
-        time_effect: The mean change in accuracy a day, with its 95% interval and p, from a t test
-            of people's own slopes: for "all models" together, and for each with Holm's correction.
-        too_few: The participants left out, with their number of trials.
-        facts: How the table was read, and counts of what was missing.
-    """
-
-    study = "choices"
-    published = EXPERIMENT_1
-
-    settings: ChoiceSettings
-    scores: pd.DataFrame
-    people: pd.DataFrame
-    time_effect: pd.DataFrame
-    too_few: dict[str, int]
-    facts: ChoiceFacts
-
-    @property
-    def by_person(self) -> pd.DataFrame:
-        """Accuracy as participant x model."""
-        return _accuracy_by(self.scores, "participant")
-
-    @property
-    def by_day(self) -> pd.DataFrame:
-        """Accuracy as day x model; without days, as block x model."""
-        return _accuracy_by(self.scores, "day").sort_index()
-
-
-class _Person(NamedTuple):
-    name: str
-    differences: Floats
-    chose_first: Flags
-    training: int
-    days: Integers
-    """Of the test trials."""
 
 
 @dataclass(frozen=True)
@@ -83,7 +40,7 @@ class ChoiceData:
     settings: ChoiceSettings
     sources: list[UserTable]
     trials: AnsweredTrials
-    people: list[_Person]
+    people: list[Person]
     too_few: dict[str, int]
 
 
@@ -96,6 +53,7 @@ def choices(
     day: str | None = None,
     lower_is_better: str | Iterable[str] | None = None,
     train: int | None = None,
+    cue_units: str | None = None,
     ranks: str = ChoiceSettings.ranks,
     replications: int = ChoiceSettings.replications,
     seed: int = ChoiceSettings.seed,
@@ -119,6 +77,8 @@ def choices(
         first: The choice that means the first option, unless that is plain.
         lower_is_better: The cues, such as price, whose differences are reversed.
         train: Each person's trials to fit; by default the first day, or without days the first 50.
+        cue_units: "same" has tallying sum the cues as they are, and "different" scales them first.
+            By default binary cues and ratings are the same.
         encoding: That of a text file which is not Unicode, such as "cp1250".
         ranks: "measured", "noise", "paper", or "none" to leave flexibility out.
     """
@@ -130,6 +90,7 @@ def choices(
         day=day,
         lower_is_better=lower_is_better,
         train=train,
+        cue_units=cue_units,
         ranks=ranks,
         replications=replications,
         seed=seed,
@@ -157,11 +118,16 @@ def _read(given: ChoiceSettings, inputs: Inputs) -> ChoiceData:
 def score_people(data: ChoiceData, context: RunContext, flexibility: Flexibility) -> Choices:
     people, seed = data.people, data.settings.seed
     warn_if_slow(context.models, max(p.training for p in people), sum(len(p.days) for p in people))
+    differences = data.trials.differences
+    units = units_of(differences.to_numpy(dtype=float), data.settings.cue_units)
+    models = with_units(context.models, units)
     tasks = [
-        partial(_score, context.models, seed, people[start : start + 4])
+        partial(fit_people, models, seed, people[start : start + 4])
         for start in range(0, len(people), 4)
     ]
-    correct = np.hstack(context.run("Scoring people", tasks))
+    fits = [fit for batch in context.run("Scoring people", tasks) for fit in batch]
+    fitted = FittedPeople(context.names, list(differences.columns), people, fits)
+    correct = np.hstack([fit.correct for fit in fits])
     groups = pd.DataFrame(
         [
             (p.name, its_day, count)
@@ -181,7 +147,9 @@ def score_people(data: ChoiceData, context: RunContext, flexibility: Flexibility
         groups["trials"].to_numpy(),
         resample_people(correct, groups, seed),
     )
-    facts = data.trials.facts
+    facts, frame, labels = data.trials.facts, data.trials.frame, fitted.labels()
+    if SIMULATED_BY in frame:
+        labels = labels.join(frame.groupby("participant")[SIMULATED_BY].first(), on="participant")
     return Choices(
         settings=data.settings,
         sources=data.sources,
@@ -189,10 +157,14 @@ def score_people(data: ChoiceData, context: RunContext, flexibility: Flexibility
         tradeoffs=tradeoffs_where_possible(scores, flexibility, CHOICE_FORMS),
         recovery=flexibility.recovery,
         scores=long,
-        people=_best_models(long, data.trials.frame),
+        people=labels,
         time_effect=time_effect(correct, groups, context.names),
         too_few=data.too_few,
         facts=replace(facts, one_sided=[p for p in facts.one_sided if p not in data.too_few]),
+        cue_units=units if any(map(asks_for_units, context.models)) else None,
+        lower_chosen=_lower_chosen(data),
+        assume_directions=[model.name for model in models if model.assumes_directions],
+        _fitted=fitted,
     )
 
 
@@ -201,7 +173,7 @@ STUDY = study_of_tables(ChoiceSettings, _read, score_people)
 
 def _people(
     frame: pd.DataFrame, differences: pd.DataFrame, train: int | None
-) -> tuple[list[_Person], dict[str, int]]:
+) -> tuple[list[Person], dict[str, int]]:
     values, chosen = differences.to_numpy(dtype=float), frame["chose_first"].to_numpy(dtype=bool)
     days = frame["day"].to_numpy() if "day" in frame else None
     people, too_few = [], {}
@@ -214,7 +186,7 @@ def _people(
             continue
         blocks = 1 + np.arange(tested) * BLOCKS // tested
         people.append(
-            _Person(
+            Person(
                 str(name),
                 values[rows],
                 chosen[rows],
@@ -231,40 +203,12 @@ def _people(
     return people, too_few
 
 
-def _score(models: Sequence[Model], seed: int, people: Sequence[_Person]) -> Floats:
-    """Correct answers as model x each person's days."""
-    rows = []
-    for model in models:
-        row: list[float] = []
-        for name, differences, chosen, training, days in people:
-            rng = random_stream(seed, "participant", name, model.name)
-            try:
-                predicted = predict_choices(
-                    model, differences[:training], chosen[:training], differences[training:], rng
-                )
-            except MovierevError as error:
-                raise MovierevError(f"Participant {name}: {error}") from error
-            row.extend(np.bincount(days, predicted == chosen[training:])[np.unique(days)])
-        rows.append(row)
-    return np.array(rows)
-
-
-def _accuracy_by(scores: pd.DataFrame, column: str) -> pd.DataFrame:
-    totals = scores.groupby([column, "model"], sort=False)[["correct", "trials"]].sum()
-    return (totals["correct"] / totals["trials"]).unstack(sort=False)
-
-
-def _best_models(scores: pd.DataFrame, frame: pd.DataFrame) -> pd.DataFrame:
-    accuracy = _accuracy_by(scores, "participant")
-    is_best = accuracy.eq(accuracy.max(axis=1), axis=0).to_numpy()
-    table = pd.DataFrame(
-        {
-            "best_model": [" = ".join(accuracy.columns[row]) for row in is_best],
-            "accuracy": accuracy.max(axis=1),
-            "trials": scores.groupby("participant")["trials"].sum() // accuracy.shape[1],
-        },
-        index=accuracy.index,
-    )
-    if SIMULATED_BY in frame:
-        table[SIMULATED_BY] = frame.groupby("participant")[SIMULATED_BY].first()
-    return table.reset_index()
+def _lower_chosen(data: ChoiceData) -> list[str]:
+    """By the table's own values, before `lower_is_better` reversed any."""
+    chosen = np.where(data.trials.frame["chose_first"], 1, -1)
+    turned = [plain_name(cue) for cue in data.settings.lower_is_better or ()]
+    return [
+        str(cue)
+        for cue, values in data.trials.differences.items()
+        if chosen @ np.sign(values.to_numpy()) * (-1 if plain_name(str(cue)) in turned else 1) < 0
+    ]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from movierev.errors import require_between
+from movierev.errors import MovierevError, require_between
 from movierev.flexibility.settings import RankSettings
 from movierev.names import split_names
 from movierev.settings import Settings
@@ -33,11 +33,14 @@ class ChoiceColumns(Settings):
 @dataclass(frozen=True, kw_only=True)
 class ChoiceSettings(RankSettings, ChoiceColumns):
     train: int | None = None
+    cue_units: str | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.train is not None:
             require_between("--train", self.train, 1, 1_000_000)
+        if self.cue_units not in (None, "same", "different"):
+            raise MovierevError(f"--cue-units must be same or different, not {self.cue_units!r}.")
 
 
 @dataclass(frozen=True, kw_only=True)
