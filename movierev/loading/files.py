@@ -21,12 +21,12 @@ from movierev.sources.tables.imdb_datasets import DatasetFile, dataset_kind, rea
 from movierev.store.snapshots.data_package import DESCRIPTOR, FILES
 from movierev.store.snapshots.read import read_snapshot
 from movierev.store.warehouse import Warehouse
-from movierev.tabular.files import read_limited
+from movierev.tabular.files import TABLE_SUFFIXES, read_limited
 
 _FRAME = "DataFrame"
 _ORIGINS = "origins.csv"
 _PAGE_SUFFIXES = (".html", ".htm", ".mhtml", ".mht")
-_TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".parquet", ".json", ".jsonl", ".gz")
+
 
 log = logging.getLogger(__name__)
 
@@ -105,7 +105,7 @@ def _files_in(folder: Path, snapshots: list[Path]) -> list[Path]:
     """Its saved pages and IMDb's files or, where it has neither, its tables."""
     found = [file for file in _visible_files(folder) if file.parent not in snapshots]
     chosen = [file for file in found if file.suffix.lower() in _PAGE_SUFFIXES or dataset_kind(file)]
-    chosen = chosen or [file for file in found if file.suffix.lower() in _TABLE_SUFFIXES]
+    chosen = chosen or [file for file in found if file.suffix.lower() in TABLE_SUFFIXES]
     if not chosen and not snapshots:
         raise MovierevError("The folder holds no saved pages, tables or snapshot.")
     if passed_over := sorted(file.name for file in set(found) - set(chosen)):

@@ -17,7 +17,10 @@ Integers = NDArray[np.integer]
 
 
 class Fitted(Protocol):
-    """What a model has learned."""
+    """What a model has learned.
+
+    One that stops searching early also has `cues_looked_up(differences)`, the mean over the rows.
+    """
 
     def probability(self, differences: Floats) -> Floats:
         """For each row of cue differences, the model's probability that the first item wins."""

@@ -32,6 +32,13 @@ class FrugalTree:
             shares[(differences[:, cue] > threshold) == exits_above] = share
         return shares
 
+    def cues_looked_up(self, differences: Floats) -> float:
+        searching, asked = np.ones(len(differences), bool), 0.0
+        for cue, threshold, exits_above, _ in self.questions:
+            asked += float(searching.mean())
+            searching &= (differences[:, cue] > threshold) != exits_above
+        return asked
+
     def by_cue(self) -> dict[str, Floats]:
         table = np.full((4, self.cues), np.nan)
         for place, (cue, threshold, exits_above, share) in enumerate(self.questions, start=1):

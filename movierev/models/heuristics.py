@@ -16,6 +16,9 @@ class RandomCue:
     def probability(self, differences: Floats) -> Floats:
         return 0.5 + 0.5 * np.sign(differences).sum(axis=1) / differences.shape[1]
 
+    def cues_looked_up(self, differences: Floats) -> float:
+        return 1.0
+
 
 @dataclass(frozen=True)
 class Tally:
@@ -52,6 +55,12 @@ class Minimalist:
         votes = np.sign(differences) * self.directions
         return 0.5 + 0.5 * votes.sum(axis=1) / np.maximum(np.abs(votes).sum(axis=1), 1)
 
+    def cues_looked_up(self, differences: Floats) -> float:
+        # In a random order of k cues, the first of d that differ is expected at (k + 1) / (d + 1).
+        used = self.directions != 0
+        count, differing = np.count_nonzero(used), (differences != 0) @ used.astype(float)
+        return float(np.minimum((count + 1) / (differing + 1), count).mean())
+
     def by_cue(self) -> dict[str, Floats]:
         return {"direction": self.directions}
 
@@ -70,6 +79,11 @@ class Lexicographic:
         votes = (np.sign(differences) * self.directions)[:, self.order]
         deciding = (votes != 0).argmax(axis=1)
         return 0.5 + 0.5 * votes[np.arange(len(votes)), deciding]
+
+    def cues_looked_up(self, differences: Floats) -> float:
+        asked = self.order[self.directions[self.order] != 0]
+        undecided = np.logical_and.accumulate(differences[:, asked[:-1]] == 0, axis=1)
+        return min(len(asked), 1) + np.count_nonzero(undecided) / len(differences)
 
     def by_cue(self) -> dict[str, Floats]:
         places = np.full(len(self.directions), np.nan)

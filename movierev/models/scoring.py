@@ -67,6 +67,13 @@ def fit_and_ask(
     return fitted, choice_probability(model, probability)
 
 
+def cues_looked_up(model: Model, fitted: Fitted, differences: Floats) -> float:
+    """The mean over these pairs. A model that has no rule for stopping needs every cue."""
+    if hasattr(fitted, "cues_looked_up"):
+        return float(fitted.cues_looked_up(differences))
+    return 0.0 if model.ignores_cues else differences.shape[1]
+
+
 def fit_model(
     model: Model, differences: Floats, first_wins: Flags, rng: Generator, items: Items | None
 ) -> Fitted:

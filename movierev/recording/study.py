@@ -73,13 +73,17 @@ def run_study(
     """Read a study's data, compute its result, and record the run."""
     warehouse = Warehouse(home)
     # A run on a DataFrame cannot be repeated, so it is no reason to start a warehouse.
-    keeps = warehouse.exists() or not any(isinstance(table, pd.DataFrame) for table in tables)
+    keeps = warehouse.exists() or not any(map(_is_frame, tables))
     context = open_context(study, models, warehouse if keeps else None, jobs, scheduler, progress)
     if isinstance(settings, RankSettings) and settings.ranks == "paper":
         paper_scale(context.names)  # refuses a model that it lacks, before any film is loaded
     read = [it if isinstance(it, UserTable) else read_user_table(it, encoding) for it in tables]
     data = study.read(settings, Inputs(read, warehouse, context))
     return compute_and_record(study, settings, data, context, warehouse if keeps else None)
+
+
+def _is_frame(table: TableLike | UserTable) -> bool:
+    return table.path is None if isinstance(table, UserTable) else isinstance(table, pd.DataFrame)
 
 
 def open_context(

@@ -43,13 +43,15 @@ def study_of_tables(
     """A study that can be repeated while its files are unchanged."""
 
     def restore(recorded: ItsSettings, record: RunRecord, inputs: Inputs) -> ItsData:
-        tables = [_unchanged(*file) for file in record.data["files"]]
+        tables = [unchanged_table(*file) for file in record.data["files"]]
         return read(recorded, replace(inputs, tables=tables))
 
-    return Study(settings, read, compute, _record, restore, lambda kept: kept.data["accuracy"])
+    return Study(
+        settings, read, compute, record_tables, restore, lambda kept: kept.data["accuracy"]
+    )
 
 
-def _record(data: object, result: TablesResult) -> RunRecord:
+def record_tables(data: object, result: TablesResult) -> RunRecord:
     sums = [source.sha256 for source in result.sources]
     return RunRecord(
         result.settings,
@@ -62,7 +64,7 @@ def _record(data: object, result: TablesResult) -> RunRecord:
     )
 
 
-def _unchanged(path: str | None, sha256: str, encoding: str | None = None) -> UserTable:
+def unchanged_table(path: str | None, sha256: str, encoding: str | None = None) -> UserTable:
     if path is None:
         raise MovierevError("That run was given a DataFrame, which is not kept. Call it again.")
     # A file's path is recorded in full, so it is never taken for a name.

@@ -20,6 +20,8 @@ TableLike = str | os.PathLike[str] | pd.DataFrame
 
 _YES_NO = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 _INITIALS = ({"y": 1.0, "n": 0.0}, {"t": 1.0, "f": 0.0})
+# Not among the grid's words for unknown, since in a column of text these may be names.
+_NO_NUMBER = re.compile(r"[(<\[]?(missing( value| data)?|not available|no data|n\.a\.?|na)[)>\]]?")
 _ID_NAME = re.compile(
     r"(.* )?(id|no|nr|number|index|key|code|rank|row|zip)|(unnamed|id) .*|participant|subject|trial"
 )
@@ -124,7 +126,10 @@ def _known_values(grid: Grid, column: str) -> "pd.Series[float]":
         return grid.numbers(column)
     cells = grid.known(column)
     typed = {cell: cell.lower() for cell in cells.unique()}
+    lacking = [cell for cell, word in typed.items() if _NO_NUMBER.fullmatch(word)]
+    cells = cells[~cells.isin(lacking)]
+    typed = {cell: word for cell, word in typed.items() if cell not in lacking}
     # Beside M, an F is no "false".
     words = next((pair for pair in _INITIALS if set(typed.values()) == set(pair)), _YES_NO)
     answers = cells.map({cell: words.get(word, np.nan) for cell, word in typed.items()})
-    return grid.numbers(column, units=True).fillna(answers.astype(float))
+    return grid.numbers(column, units=True).loc[cells.index].fillna(answers.astype(float))

@@ -5,6 +5,8 @@ from pathlib import Path
 from movierev.errors import MovierevError
 from movierev.limits import require_at_most
 
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".parquet", ".json", ".jsonl", ".gz")
+
 
 def read_limited(path: Path, limit: int) -> bytes:
     """A file's bytes. A pipe has no size to check beforehand, so the read is bounded too."""

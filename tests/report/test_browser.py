@@ -41,6 +41,15 @@ def items(**quick):
     return movierev.write_page(movierev.compare(table, names[0], repeats=3, ranks="paper", **quick))
 
 
+def environments(**quick):
+    rng, names = np.random.default_rng(0), [MARKUP, "environment_" * 7, *"abc"]
+    tables = {
+        name: pd.DataFrame(rng.random((size, 3 + size % 2)))
+        for size, name in enumerate(names, start=16)
+    }
+    return movierev.write_page(movierev.compare(tables, 0, repeats=2, ranks="paper", **quick))
+
+
 def people(**quick):
     trials = movierev.design(3, simulate="tallying")
     return movierev.write_page(movierev.choices(trials, ranks="paper", **quick))
@@ -65,7 +74,7 @@ def faults_at(tab, viewport):
     return tab.evaluate(LAYOUT_FAULTS, viewport is not PAPER)
 
 
-@pytest.mark.parametrize("study", [films, robustness, items, people, flexibility])
+@pytest.mark.parametrize("study", [films, robustness, items, environments, people, flexibility])
 def test_every_page_can_be_read_on_a_phone_a_desk_and_paper(show, small, study):
     document = study(models=MODELS, jobs=1)
     tab = show(document)

@@ -11,8 +11,12 @@ from sklearn.neighbors import KNeighborsClassifier
 import movierev
 from movierev import MovierevError
 from movierev.models import resolve_models
+from movierev.recording.context import RunContext
 from movierev.studies.items import cross_validation
+from movierev.studies.items.environments import prepare_environments
+from movierev.studies.items.pooling import pooled_scores
 from movierev.studies.items.settings import ComparisonSettings
+from movierev.studies.items.tables import read_tables
 
 # B beats C although only C has the second cue; D and E tie.
 WORKED = "name,size,first,second\nA,9,1,1\nB,7,1,0\nC,5,0,1\nD,2,0,0\nE,2,0,\nF,,1,1\n"
@@ -94,37 +98,38 @@ def test_ids_text_and_the_criterion_in_other_units_are_not_cues():
 
 
 def test_no_item_is_on_both_sides(monkeypatch):
-    overlaps, confusion = [], cross_validation._confusion
+    overlaps, confusion = [], cross_validation._score_pairs
 
     def spy(models, train, test, *rest):
         overlaps.append(set(train.items.criterion) & set(test.items.criterion))
         return confusion(models, train, test, *rest)
 
-    monkeypatch.setattr(cross_validation, "_confusion", spy)
+    monkeypatch.setattr(cross_validation, "_score_pairs", spy)
     noise = items(60).assign(size=np.random.default_rng(1).normal(size=60))
     result = movierev.compare(noise, "size", models="nearest_neighbour", ranks="none", jobs=1)
     assert overlaps and not any(overlaps)
     assert result.accuracy["mean_low"].item() < 0.5 < result.accuracy["mean_high"].item()
 
 
-def test_intervals_cover_the_true_accuracy():
+@pytest.mark.parametrize("train_items", [None, 6])
+def test_intervals_cover_the_true_accuracy(train_items):
     # With a single cue that correlates rho with the criterion, accuracy is 1/2 + arcsin(rho) / pi.
-    truth, covered = 0.5 + np.arcsin(1 / 1.5) / np.pi, []
+    # So strong a cue is all but never turned the wrong way.
+    truth, covered, widths = 0.5 + np.arcsin(0.95) / np.pi, [], []
     models = resolve_models("tallying")
-    for seed in range(60):
-        table = items(40, seed)
-        cues, criterion = table[["a"]].to_numpy(), table["size"].to_numpy()
-        settings = ComparisonSettings(criterion="size", seed=seed)
-        splits = enumerate(cross_validation.split_items(criterion, settings))
-        cells = [
-            cross_validation._split_confusion(models, cues, criterion, split, 1000, 1000, seed, n)[
-                0
-            ]
-            for n, split in splits
-        ]
-        interval = cross_validation.scores_of(models, np.array(cells), settings).intervals()
-        covered.append(interval["mean_low"].item() < truth < interval["mean_high"].item())
-    assert 0.88 <= np.mean(covered) < 1
+    for seed in range(40):
+        both = np.random.default_rng(seed).multivariate_normal([0, 0], [[1, 0.95], [0.95, 1]], 40)
+        settings = ComparisonSettings(criterion="size", seed=seed, train_items=train_items)
+        given = read_tables(pd.DataFrame(both, columns=["a", "size"]), None)
+        environments = prepare_environments(settings, given).environments
+        scored, _ = cross_validation.score_environments(
+            environments, settings, RunContext(models, 1)
+        )
+        low, high = np.quantile(pooled_scores(scored, models, settings).replicates, [0.025, 0.975])
+        covered.append(low < truth < high)
+        widths.append(high - low)
+    assert np.mean(covered) >= 0.88
+    assert np.median(widths) < 0.15
 
 
 def test_a_users_classifier_is_ranked_and_in_every_table(tmp_path):
@@ -218,8 +223,8 @@ def test_our_own_classifier_is_scored_as_its_model():
 def test_a_model_that_needs_more_pairs_leaves_a_gap_in_its_curve_only(caplog, tmp_path):
     model = KNeighborsClassifier(15)
     result = movierev.compare(items(30), "size", models=model, ranks="none", repeats=2)
-    assert result.learning_curves.iloc[:, 0].isna().tolist() == [True, False, False, False]
-    assert "With 10 training pairs: The model KNeighborsClassifier failed" in caplog.text
+    assert result.learning_curves.iloc[:, 0].isna().tolist() == [True, False, False]
+    assert "With 4 training items: The model KNeighborsClassifier failed" in caplog.text
     assert "learning_curves" in movierev.write_page(result, tmp_path / "page.html").figures
     with pytest.raises(MovierevError, match="KNeighborsClassifier failed"):
         movierev.compare(items(10), "size", models=model, ranks="none")

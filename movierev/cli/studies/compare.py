@@ -1,6 +1,6 @@
-"""Run the models on any table of items."""
+"""Run the models on any tables of items."""
 
-from pathlib import Path
+from enum import StrEnum
 from typing import Annotated
 
 import typer
@@ -8,14 +8,25 @@ import typer
 import movierev
 from movierev.cli import options
 from movierev.cli.options import Format, option
-from movierev.cli.output import progress_bar
+from movierev.cli.output import print_frame, progress_bar
 from movierev.cli.results import page_writer, print_result
 from movierev.studies.items.settings import ComparisonSettings
 
 
+class Breakdown(StrEnum):
+    model = "model"
+    environment = "environment"
+
+
 def compare(
-    file: Annotated[Path, typer.Argument(help="A table, one row an item.")],
-    criterion: Annotated[str, option("The column on which items are compared.", "COLUMN")],
+    files: Annotated[
+        list[str],
+        typer.Argument(help="Tables, one row an item; a folder of them; or a data set's name."),
+    ],
+    criterion: Annotated[
+        str | None,
+        option("The column on which items are compared; several where tables differ.", "COLUMN"),
+    ] = None,
     cues: Annotated[
         str | None, option("Columns, separated by commas. [default: all but text and ids]", "NAMES")
     ] = None,
@@ -26,6 +37,15 @@ def compare(
         int, option("Folds of the cross-validation by item.")
     ] = ComparisonSettings.folds,
     repeats: Annotated[int, option("Times that the items are split.")] = ComparisonSettings.repeats,
+    train_items: Annotated[
+        int | None, option("Learn from this many items, and test on the rest.", "N")
+    ] = None,
+    median_split: Annotated[
+        bool, option("Make each cue binary, at the training items' median.", None, "--median-split")
+    ] = ComparisonSettings.median_split,
+    by: Annotated[
+        Breakdown, option("Print accuracy by environment in place of the summary.")
+    ] = Breakdown.model,
     pairs: Annotated[
         int | None, option("The most pairs a side. [default: 1,000; 100,000 in sample]")
     ] = None,
@@ -47,12 +67,14 @@ def compare(
     write_page = page_writer("compare", out, figures, figure_format, tables)
     with progress_bar() as progress:
         result = movierev.compare(
-            file,
+            files,
             criterion=criterion,
             cues=cues,
             in_sample=in_sample,
             folds=folds,
             repeats=repeats,
+            train_items=train_items,
+            median_split=median_split,
             pairs=pairs,
             models=models,
             ranks=ranks,
@@ -65,4 +87,7 @@ def compare(
             progress=progress,
         )
     write_page(result)
-    print_result(result, output, details)
+    if by is Breakdown.environment:
+        print_frame(result.by_environment, output)
+    else:
+        print_result(result, output, details)

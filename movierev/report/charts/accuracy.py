@@ -56,8 +56,8 @@ def accuracy_by_model(canvas: Canvas, result: AccuracyResult) -> "Figure":
 
 
 @drawing()
-def learning_curves(canvas: Canvas, accuracy: pd.DataFrame) -> "Figure":
-    """`accuracy` is training pairs x model. A panel has no more curves than can be told apart."""
+def learning_curves(canvas: Canvas, accuracy: pd.DataFrame, unit: str = "pairs") -> "Figure":
+    """`accuracy` is training size x model. A panel has no more curves than can be told apart."""
     from matplotlib.collections import LineCollection
 
     order = accuracy.iloc[-1].sort_values(ascending=False, kind="stable").index
@@ -84,6 +84,6 @@ def learning_curves(canvas: Canvas, accuracy: pd.DataFrame) -> "Figure":
             lines, map(model_name, group), labelspacing=0.3, **(above if canvas.narrow else beside)
         )
         axes.set_xticks(x[named], [f"{size:,}" for size in accuracy.index[named]])
-        axes.set(xlabel="Training pairs", ylabel="Correct predictions")
+        axes.set(xlabel=f"Training {unit}", ylabel="Correct predictions")
         axes.yaxis.set_major_formatter(percentages())
     return figure

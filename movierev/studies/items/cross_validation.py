@@ -1,154 +1,200 @@
-"""Score the models on pairs of items: split by item, or in sample."""
+"""Score the models on each environment's pairs: split by item, or in sample."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from movierev.errors import MovierevError
-from movierev.models import Model, predict_choices
-from movierev.models.base import Floats, Integers
-from movierev.models.scoring import warn_if_slow
-from movierev.pairing import TRAINING_SIZES, Pairs, count_pairs, draw_pairs
+from movierev.models import Model
+from movierev.models.base import Floats
+from movierev.models.scoring import cues_looked_up, fit_and_ask, warn_if_slow
+from movierev.pairing import Pairs
 from movierev.recording.context import RunContext
 from movierev.seeds import random_stream
-from movierev.stats.scores import Scores, normal_replicates
+from movierev.studies.items.cue_coding import split_at_medians, turned
+from movierev.studies.items.environments import Environment
 from movierev.studies.items.settings import ComparisonSettings
-
-Split = tuple[Integers, Integers]
+from movierev.studies.items.splits import Split, curve_splits, pairs_among, training_size
 
 CELLS = [
     f"{truth}_{answer}"
     for truth in ("first_wins", "second_wins")
     for answer in ("right", "guess", "wrong")
 ]
+_LOOKED_UP, _GAP = len(CELLS), len(CELLS) + 1
+_ANSWERS_A_TASK = 40_000
+_PAIRS_WORTH_A_FIT = 150
+
+_Batch = tuple[Floats, dict[str, str]]
+"""Split x model x tally, and the cause for each model that failed."""
 
 log = logging.getLogger(__name__)
 
 
-def pairs_among(
-    cues: Floats, criterion: Floats, rows: Integers, most: int, seed: int, *labels: str | int
-) -> Pairs:
-    count = min(most, count_pairs(criterion[rows]))
-    return draw_pairs(cues[rows], criterion[rows], count, random_stream(seed, "pairs", *labels))
+@dataclass(frozen=True)
+class Tallies:
+    """How the models answered, as split x model x tally.
+
+    The tallies are the `CELLS`, the cues looked up over all pairs, and the gap in accuracy between
+    two halves of the test items.
+    """
+
+    values: Floats
+
+    @property
+    def cells(self) -> Floats:
+        return self.values[..., : len(CELLS)]
+
+    @property
+    def correct(self) -> Floats:
+        return np.asarray(self.cells @ [1, 0.5, 0, 1, 0.5, 0])
+
+    @property
+    def trials(self) -> Floats:
+        """By split and model; NaN where the model failed."""
+        return np.asarray(self.cells.sum(axis=2).round())
+
+    @property
+    def accuracy(self) -> Floats:
+        return np.asarray(self.correct.sum(axis=0) / self.trials.sum(axis=0))
+
+    @property
+    def cues_looked_up(self) -> Floats:
+        return np.asarray(self.values[..., _LOOKED_UP].sum(axis=0) / self.trials.sum(axis=0))
+
+    @property
+    def gaps(self) -> Floats:
+        return self.values[..., _GAP]
 
 
-def split_items(criterion: Floats, settings: ComparisonSettings) -> list[Split]:
-    """Training items and test items. A split in which either side has no pair is left out."""
-    folds, seed = settings.folds, settings.seed
-    splits: list[Split] = []
-    for repeat in range(settings.repeats):
-        shuffled = random_stream(seed, "folds", repeat).permutation(len(criterion))
-        for test in np.array_split(shuffled, folds):
-            train = np.setdiff1d(shuffled, test)
-            if count_pairs(criterion[train]) and count_pairs(criterion[test]):
-                splits.append((train, test))
-    if len(splits) < 4 or len(criterion) < max(8, 2 * folds):
-        raise MovierevError(
-            f"{len(criterion)} items are too few to cross-validate in {folds} folds. Lower "
-            "--folds, or use --in-sample."
-        )
-    return splits
+@dataclass(frozen=True)
+class Scored:
+    """`curves` is accuracy as training items x model, and is empty in sample."""
+
+    environment: Environment
+    tallies: Tallies
+    curves: pd.DataFrame
 
 
-def fitted_in_sample(pairs: Pairs, seed: int, context: RunContext) -> Floats:
-    """Confusion cells as 1 x model x cell."""
-    warn_if_slow(context.models, len(pairs), len(pairs))
-    tasks = [partial(_confusion, [model], pairs, pairs, seed, "all") for model in context.models]
-    return _run(tasks, context).swapaxes(0, 1)
-
-
-def cross_validated(
-    cues: Floats,
-    criterion: Floats,
-    splits: list[Split],
-    settings: ComparisonSettings,
-    context: RunContext,
-) -> tuple[Floats, pd.DataFrame]:
-    """Confusion cells as split x model x cell, and the learning curves."""
-    most, seed = settings.most_pairs, settings.seed
-    available = min(most, *(count_pairs(criterion[train]) for train, _ in splits))
-    sizes = [size for size in TRAINING_SIZES if size < 0.7 * available]
-    warn_if_slow(context.models, available, available * len(splits))
-    tasks = [
-        partial(_split_confusion, context.models, cues, criterion, split, size, most, seed, number)
-        for size in (most, *sizes)
-        for number, split in enumerate(splits)
+def score_environments(
+    environments: Sequence[Environment], settings: ComparisonSettings, context: RunContext
+) -> tuple[list[Scored], dict[str, str]]:
+    """The environments in which every model could be fitted, and the cause for each other one."""
+    planned = [
+        ((environment.name, size), task)
+        for environment in environments
+        for size, task in _tasks(environment, settings, context.models)
     ]
-    cells = _run(tasks, context).reshape(1 + len(sizes), len(splits), len(context.models), -1)
-    accuracy = _correct(cells).sum(axis=1) / cells.sum(axis=(1, 3))
-    curves = pd.DataFrame(
-        accuracy, pd.Index([available, *sizes], name="train_pairs"), context.names
-    )
-    return cells[0], curves.sort_index()
+    batches: dict[tuple[str, int | None], list[_Batch]] = {}
+    done = context.run("Scoring", [task for _, task in planned])
+    for (key, _), batch in zip(planned, done, strict=True):
+        batches.setdefault(key, []).append(batch)
+
+    scored, failed, gaps = [], {}, {}
+    for environment in environments:
+        its = {size: found for (name, size), found in batches.items() if name == environment.name}
+        if causes := _failures(its[None]):
+            failed[environment.name] = next(iter(causes.values()))
+            continue
+        tallies = {size: _joined(found, settings) for size, found in its.items()}
+        whole, curves = tallies.pop(None), pd.DataFrame()
+        if not settings.in_sample:
+            tallies[training_size(environment.splits)] = whole
+            rows = [one.accuracy for one in tallies.values()]
+            curves = pd.DataFrame(rows, pd.Index(list(tallies), name="train_items"), context.names)
+        for size, found in its.items():
+            for model, cause in _failures(found).items():
+                gaps[model] = f"With {size} training items: {cause}"
+        scored.append(Scored(environment, whole, curves))
+    for gap in gaps.values():
+        log.warning("%s Its learning curve has a gap there.", gap)
+    return scored, failed
 
 
-def _run(tasks: Sequence[Any], context: RunContext) -> Floats:
-    """Task x model x cell."""
-    done = context.run("Scoring", tasks)
-    for failure in {name: why for _, failures in done for name, why in failures.items()}.values():
-        log.warning("%s Its learning curve has a gap there.", failure)
-    return np.array([cells for cells, _ in done])
+def _failures(batches: Sequence[_Batch]) -> dict[str, str]:
+    return {model: cause for _, failures in batches for model, cause in failures.items()}
 
 
-def _split_confusion(
+def _joined(batches: Sequence[_Batch], settings: ComparisonSettings) -> Tallies:
+    """In sample a task is a model, and otherwise a few splits."""
+    return Tallies(np.concatenate([values for values, _ in batches], axis=int(settings.in_sample)))
+
+
+def _tasks(
+    environment: Environment, settings: ComparisonSettings, models: Sequence[Model]
+) -> Iterator[tuple[int | None, Callable[[], _Batch]]]:
+    """Each with its size on the learning curve, or None for the main result."""
+    cues, criterion, splits = environment.cues, environment.criterion, environment.splits
+    if settings.in_sample:
+        pairs = pairs_among(
+            cues, criterion, np.arange(len(cues)), settings.most_pairs, settings.seed, "all"
+        )
+        warn_if_slow(models, len(pairs), len(pairs))
+        for model in models:
+            yield None, partial(_score_pairs, [model], pairs, pairs, settings, "all")
+        return
+    trained, tested = (min(settings.most_pairs, len(side) ** 2 // 2) for side in splits[0])
+    warn_if_slow(models, trained, tested * len(splits))
+    step = max(1, _ANSWERS_A_TASK // (len(models) * (max(trained, tested) + _PAIRS_WORTH_A_FIT)))
+    for size, its in ((None, splits), *curve_splits(criterion, splits, settings).items()):
+        for start in range(0, len(its), step):
+            numbered = list(enumerate(its[start : start + step], start))
+            yield size, partial(score_splits, models, cues, criterion, numbered, settings)
+
+
+def score_splits(
     models: Sequence[Model],
     cues: Floats,
     criterion: Floats,
-    split: Split,
-    size: int,
-    most: int,
-    seed: int,
-    number: int,
-) -> tuple[Floats, dict[str, str]]:
-    train = pairs_among(cues, criterion, split[0], size, seed, "train", number)
-    test = pairs_among(cues, criterion, split[1], most, seed, "test", number)
-    return _confusion(models, train, test, seed, number, size < most)
+    numbered: Sequence[tuple[int, Split]],
+    settings: ComparisonSettings,
+) -> _Batch:
+    """No random stream knows the environment, so its numbers are the same alone as in a pool."""
+    most, seed, batches = settings.most_pairs, settings.seed, []
+    for number, (train_rows, test_rows) in numbered:
+        train = pairs_among(cues, criterion, train_rows, most, seed, "train", number)
+        test = pairs_among(cues, criterion, test_rows, most, seed, "test", number)
+        batches.append(_score_pairs(models, train, test, settings, number))
+    return np.concatenate([values for values, _ in batches]), _failures(batches)
 
 
-def _confusion(
+def _score_pairs(
     models: Sequence[Model],
     train: Pairs,
     test: Pairs,
-    seed: int,
+    settings: ComparisonSettings,
     label: str | int,
-    for_curve: bool = False,
-) -> tuple[Floats, dict[str, str]]:
-    """Model x cell, in the order of `CELLS`, and why any model failed on a curve's few pairs."""
-    failures = {}
-    known, outcomes, items = train.differences, train.first_wins, train.items
-    asked, first_wins, rows = test.differences, test.first_wins, []
-    for model in models:
-        rng = random_stream(seed, "choices", label, model.name)
+) -> _Batch:
+    if settings.median_split:
+        train, test = split_at_medians(train, test)
+    train, test = turned(train, test)
+    known, outcomes, asked = train.differences, train.first_wins, test.differences
+    items = train.items if any(model.uses_items for model in models) else None
+    values, failures = np.full((len(models), _GAP + 1), np.nan), {}
+    chances = np.full((len(models), len(test)), np.nan)
+    for row, model in enumerate(models):
+        rng = random_stream(settings.seed, "choices", label, model.name)
         try:
-            chance = predict_choices(model, known, outcomes, asked, rng, sample=False, items=items)
+            fitted, chances[row] = fit_and_ask(model, known, outcomes, asked, rng, items)
+            values[row, _LOOKED_UP] = len(test) * cues_looked_up(model, fitted, asked)
         except MovierevError as error:
-            if not for_curve:
-                raise
-            failures[model.name] = f"With {len(train):,} training pairs: {error}"
-            chance = np.full(len(test), np.nan)
-        right, guess = np.where(first_wins, chance, 1 - chance), chance == 0.5
-        answers = np.array([right * ~guess, guess, (1 - right) * ~guess])
-        rows.append([*answers[:, first_wins].sum(axis=1), *answers[:, ~first_wins].sum(axis=1)])
-    return np.array(rows), failures
+            failures[model.name] = str(error)
+    first_wins = test.first_wins
+    right, guess = np.where(first_wins, chances, 1 - chances), chances == 0.5
+    answers = np.stack([right * ~guess, guess, (1 - right) * ~guess], axis=1)
+    values[:, :3] = answers.compress(first_wins, axis=2).sum(axis=2)
+    values[:, 3:6] = answers.compress(~first_wins, axis=2).sum(axis=2)
+    if settings.train_items:
+        values[:, _GAP] = _gap_between_halves(right, test)
+    return values[None], failures
 
 
-def _correct(cells: Floats) -> Floats:
-    return np.asarray(cells @ [1, 0.5, 0, 1, 0.5, 0])
-
-
-def scores_of(models: tuple[Model, ...], cells: Floats, settings: ComparisonSettings) -> Scores:
-    correct, trials = _correct(cells), cells[:, 0].sum(axis=1).round().astype(int)
-    replicates, count = np.empty((0, len(models))), len(trials)
-    if count > 1:
-        # Splits share their items, so Nadeau and Bengio's correction adds the ratio of test items
-        # to training items. The last factor gives the normal the variance of a t distribution.
-        factor = (1 / count + 1 / (settings.folds - 1)) * (count - 1) / (count - 3)
-        covariance = factor * np.atleast_2d(np.cov(correct / trials[:, None], rowvar=False))
-        replicates = normal_replicates(
-            correct.sum(axis=0) / trials.sum(), covariance, settings.seed
-        )
-    return Scores(models, correct.T[None], trials, replicates)
+def _gap_between_halves(right: Floats, test: Pairs) -> Floats | float:
+    """The test items are in random order, so the gap shows how much their luck matters."""
+    in_second_half = (test.first % 2) + (test.second % 2)
+    one, other = right[:, in_second_half == 0], right[:, in_second_half == 2]
+    return np.asarray(one.mean(axis=1) - other.mean(axis=1)) if one.size and other.size else np.nan

@@ -1,6 +1,6 @@
 """A user's table of items: which column is the criterion, and which are cues."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 import pandas as pd
@@ -8,7 +8,7 @@ import pandas as pd
 from movierev.errors import MovierevError
 from movierev.names import split_names
 from movierev.tabular.columns import measured_columns, measurements
-from movierev.tabular.grid import Grid
+from movierev.tabular.grid import Grid, plain_name
 
 _MOST_CUES = 100
 
@@ -23,8 +23,34 @@ class ItemTable:
     repeated: int
 
 
-def read_items(grid: Grid, criterion: str, cues: str | Iterable[str] | None) -> ItemTable:
-    name = grid.column_named(criterion)
+def criterion_column(grid: Grid, given: object, table_names: Collection[str]) -> str:
+    """`given` is a column, or several of which the table has one. TABLE=COLUMN is for one table."""
+    present = {plain_name(column) for column in grid.columns}
+    if given is None:
+        if "criterion" not in present:
+            raise MovierevError(
+                "Name the column on which items are compared with --criterion. The columns are "
+                f"{', '.join(grid.columns[:30])}."
+            )
+        given = "criterion"
+    if not isinstance(given, list) and plain_name(str(given)) in present:
+        return grid.column_named(given)
+    entries = split_names(given if isinstance(given, list) else str(given))
+    for entry in entries:
+        for table in (table for table in table_names if entry.startswith(f"{table}=")):
+            return grid.column_named(entry.removeprefix(f"{table}="))
+    fitting = {grid.column_named(entry) for entry in entries if plain_name(entry) in present}
+    if len(fitting) > 1:
+        first, *_ = table_names
+        raise MovierevError(
+            f"It has more than one of the criteria: {', '.join(sorted(fitting))}. Say which, as in "
+            f"--criterion {first}={min(fitting)}."
+        )
+    return fitting.pop() if fitting else grid.column_named(",".join(entries))
+
+
+def read_items(grid: Grid, name: str, cues: str | Iterable[str] | None) -> ItemTable:
+    """`name` is the criterion's column."""
     repeated = _repeated_items(grid)
     outcome = measurements(grid, name).drop(repeated).dropna()
     passed_over: dict[str, str] = {}

@@ -1,5 +1,6 @@
 """Which models predict best, and how that changes as the training set grows."""
 
+import math
 from collections.abc import Iterator
 
 import pandas as pd
@@ -41,19 +42,21 @@ def accuracy_section(
     yield _differences_table(result, draws)
 
 
-def learning_chart(accuracy: pd.DataFrame) -> Chart:
-    """`accuracy` is training pairs x model."""
+def learning_chart(accuracy: pd.DataFrame, unit: str = "pairs") -> Chart:
+    """`accuracy` is training size x model."""
     caption = (
         "Mean accuracy as the training set grows, with the models that end highest first. Grey "
         "lines are the models of any other panels."
     )
-    return Chart("learning_curves", learning_curves(accuracy), caption)
+    return Chart("learning_curves", learning_curves(accuracy, unit), caption)
 
 
-def learning_table(accuracy: pd.DataFrame, level: Level = Level.DETAILS) -> Table:
+def learning_table(
+    accuracy: pd.DataFrame, level: Level = Level.DETAILS, unit: str = "pairs"
+) -> Table:
     cells = accuracy.T.map(number, spec=".1%", missing="failed").rename(columns="{:,}".format)
-    caption = "Mean accuracy, by the number of training pairs."
-    return table_of_models("learning_curves", cells, caption, "With training pairs", level=level)
+    caption = f"Mean accuracy, by the number of training {unit}."
+    return table_of_models("learning_curves", cells, caption, f"With training {unit}", level=level)
 
 
 def _accuracy_table(result: AccuracyResult, draws: int, spec: str) -> Table:
@@ -63,6 +66,7 @@ def _accuracy_table(result: AccuracyResult, draws: int, spec: str) -> Table:
             "95% interval": points_span(model["mean_low"], model["mean_high"]),
             "First draw": format(model["accuracy"], spec) if draws else "",
             f"5-95% of {draws}": points_span(model["low"], model["high"]) if draws else "",
+            "Cues looked up": number(model.get("cues_looked_up", math.nan), ".1f"),
             "Flexibility": number(model["rank_score"]),
             "Paper's flexibility": number(model["paper_rank_score"]),
         }
@@ -77,7 +81,7 @@ def _accuracy_table(result: AccuracyResult, draws: int, spec: str) -> Table:
         detail_columns=[
             "First draw",
             f"5-95% of {draws}",
-            *(["Paper's flexibility"] if result.settings.ranks != "paper" else []),
+            "Paper's flexibility" if result.settings.ranks != "paper" else "Cues looked up",
         ],
     )
 

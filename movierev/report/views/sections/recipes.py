@@ -61,6 +61,8 @@ class Call:
             repr(name) if name else "table" if len(self.tables) == 1 else f"table_{number}"
             for number, name in enumerate(self.tables, start=1)
         ]
+        if self.function == "compare" and len(tables) > 1:  # its second argument is the criterion
+            tables = [f"[{', '.join(tables)}]" if any(self.tables) else "table"]
         keywords = {name: repr(value) for name, value in self._keywords.items()}
         if objects := self.objects:
             models = [
