@@ -275,11 +275,13 @@ def test_progress_of_the_first_release_is_taken_over(visit):
 @pytest.mark.parametrize("storage", ["blocked", "full", "fills up"])
 def test_failing_storage_is_announced_and_the_day_can_be_finished(visit, storage):
     person, warning = visit(new_tab=BLOCKED if storage == "blocked" else None), "cannot keep"
-    assert (warning in person.text) == (storage == "blocked")
     if storage != "blocked":
+        assert warning not in person.text
         person.tab.evaluate(FILL_STORAGE)
     if storage == "full":
-        assert warning in person.reload().text
+        person.reload()
+    if storage != "fills up":
+        person.tab.get_by_text(warning).wait_for()
     person.start().answer(2)
     assert warning in person.text
     may_leave = "dispatchEvent(new Event('beforeunload', {cancelable: true}))"
@@ -287,6 +289,16 @@ def test_failing_storage_is_announced_and_the_day_can_be_finished(visit, storage
     person.press("Change number").start().press("2 of 4").answer(2)
     assert person.saved()["choice"].count() == 4
     assert person.tab.evaluate(may_leave)
+
+
+def test_storage_is_left_alone_while_the_page_loads(visit):
+    """Otherwise Chromium cuts a local file off from its storage, at about one load in ten."""
+    watched = """navigator.storage.estimate = () => new Promise(() => {});
+        Object.defineProperty(window, "localStorage", {get() { window.touched = true; }});"""
+    person = visit(new_tab=watched)
+    assert not person.tab.evaluate("window.touched")
+    person.start()
+    assert person.tab.evaluate("window.touched")
 
 
 def test_a_reload_returns_to_the_same_pair_on_the_same_sides(visit):

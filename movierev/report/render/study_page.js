@@ -190,5 +190,7 @@ addEventListener("beforeunload", (event) => {
 });
 
 for (const participant of Object.keys(study.days)) element("participant").add(new Option(participant));
-warnUnless(storageWorks());
 welcome();
+// In Chromium, a local file that touches storage while it loads sometimes gets an empty one that keeps
+// nothing, and no error. So nothing touches it until a person acts or the browser has answered a question.
+Promise.allSettled([navigator.storage?.estimate?.()]).then(() => warnUnless(storageWorks()));
