@@ -37,8 +37,15 @@ def units_of(differences: Floats, stated: str | None = None) -> str:
     return "same" if (np.abs(steps - steps.round()) < 1e-4).all(axis=1).any() else "different"
 
 
+def units_of_items(cues: Floats) -> str:
+    """The same, from items x cues, where a missing value is NaN."""
+    return units_of(np.nan_to_num(cues - np.fmin.reduce(cues, axis=0)))
+
+
 def asks_for_units(model: Model) -> bool:
     """Whether it has the setting `cue_units`, and would judge that from its training pairs."""
+    if not model.assumes_directions:  # a model that learns weights is free of units
+        return False
     setting = inspect.signature(model.fit).parameters.get("cue_units")
     return setting is not None and setting.default is None
 

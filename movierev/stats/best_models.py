@@ -4,15 +4,18 @@
 depends on a run's seed, or on the order of the models.
 """
 
+from functools import lru_cache
 from statistics import NormalDist
 
 import numpy as np
 
-from movierev.models.base import Flags, Floats
+from movierev.models.base import Flags, Floats, Integers
 from movierev.seeds import random_stream
 
 CHANCE_LEVEL = 0.01
 """At 0.05, every third study of 40 guessers would give three or more of them a model."""
+FEWEST_TRIALS = 9
+"""Eight choices have at most 70 orders, so even a perfect model cannot reach that level."""
 
 _TIE_LEVEL = 0.05
 _SHUFFLES = 999
@@ -49,11 +52,17 @@ def p_by_chance(chances: Floats, chose_first: Flags) -> float:
         return 1.0
     centred = varied - varied.mean(axis=1, keepdims=True)
     patterns = (centred / np.linalg.norm(centred, axis=1, keepdims=True)).T
-    chosen = chose_first.astype(float)
-    observed = (chosen @ patterns).max() - 1e-9
-    rng, batch, as_close = random_stream(0, "shuffles"), max(_CELLS_AT_ONCE // len(chosen), 1), 0
+    observed = (chose_first @ patterns).max() - 1e-9
+    trials, firsts, as_close = len(chose_first), int(chose_first.sum()), 0
+    batch = max(_CELLS_AT_ONCE // trials, 1)
     for done in range(0, _SHUFFLES, batch):
-        shuffled = np.tile(chosen, (min(batch, _SHUFFLES - done), 1))
-        rng.permuted(shuffled, axis=1, out=shuffled)
-        as_close += int(((shuffled @ patterns).max(axis=1) >= observed).sum())
+        shuffled = _orders(trials, min(batch, _SHUFFLES - done), done) < firsts
+        as_close += int(((shuffled.astype(float) @ patterns).max(axis=1) >= observed).sum())
     return (as_close + 1) / (_SHUFFLES + 1)
+
+
+@lru_cache(maxsize=8)
+def _orders(trials: int, count: int, start: int) -> Integers:
+    """People with as many trials share these, since shuffling costs more than the test."""
+    in_order = np.tile(np.arange(trials, dtype=np.int32), (count, 1))
+    return random_stream(0, "shuffles", start).permuted(in_order, axis=1)

@@ -5,8 +5,9 @@ import pandas as pd
 import pytest
 
 import movierev
-from movierev.models import get_model
+from movierev.models import MODELS, get_model
 from movierev.models.cue_units import units_of
+from movierev.studies.movies.draws import Group, PairSampler
 
 # The first cue differs four times as often, so scaling would let the second decide.
 BINARY = np.array([[1, 0], [-1, 0], [1, 0], [-1, 1]])
@@ -51,3 +52,14 @@ def test_compare_counts_binary_cues():
     result = movierev.compare(table, "size", in_sample=True, models="tallying", ranks="none")
     right = [0.5 + np.sign(a - b) / 2 for a, b in itertools.combinations(cues.sum(axis=1), 2)]
     assert result.accuracy["accuracy"][0] == pytest.approx(np.mean(right))
+
+
+def test_the_films_ratings_are_judged_alike_in_every_draw(rng):
+    # Only one film shows that the second rating reaches as far as the first.
+    cues = np.c_[rng.integers(10, size=30), [9, *rng.integers(3, size=29)]].astype(float)
+    train, test = (Group(year, cues, rng.random(30), 20) for year in (1, 2))
+    sampler = PairSampler(train, (test,), seed=0)
+    for draw in range(20):
+        sums = sampler.pairs(draw)[1].differences.sum(axis=1)
+        [chosen], _ = sampler.choices([MODELS["tallying"]], draw)
+        assert (chosen == (sums > 0))[sums != 0].all()

@@ -121,3 +121,8 @@ def test_far_below_chance_names_the_flag(simulated):
     costs = {name: 10 - simulated[name] for name in simulated.filter(regex="^(C|Des).*_[AB]$")}
     said = summary(movierev.choices(simulated.assign(**costs), models=FEW, **QUICK))
     assert "--lower-is-better Design,Calories,Crunchiness." in said
+
+
+def test_too_few_trials_are_not_taken_for_guessing(simulated):
+    result = movierev.choices(simulated.query("trial <= 58"), models=FEW, **QUICK)
+    assert "6 unclassified (6 with too few test trials to tell)" in summary(result)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from movierev.models import Model, predict_choices
 from movierev.models.base import Floats
+from movierev.models.cue_units import units_of_items, with_units
 from movierev.models.scoring import warn_if_slow
 from movierev.pairing import Pairs, count_pairs, draw_pairs
 from movierev.recording.context import RunContext
@@ -75,7 +76,7 @@ class PairSampler:
                 random_stream(self.seed, "choices", draw, model.name),
                 items=items,
             )
-            for model in models
+            for model in with_units(models, units_of_items(self.train.cues))
         ]
         return np.array(choices), np.concatenate([pairs.first_wins for pairs in tests])
 

@@ -8,6 +8,7 @@ import pandas as pd
 from movierev.report.charts.heat_map import heat_map
 from movierev.report.document import Block, Chart, Level, Table, section
 from movierev.report.wording import listed, model_name
+from movierev.stats.best_models import FEWEST_TRIALS
 from movierev.studies.people.choice_result import Choices
 from movierev.studies.people.person_tables import TIE, UNCLASSIFIED
 
@@ -52,9 +53,11 @@ def people_in_brief(result: Choices) -> str:
         if result.facts.simulated
         else f"{(counts == 1).sum():,} with one best model, {(counts > 1).sum():,} with several"
     )
+    short = int((result.people["trials"][counts == 0] < FEWEST_TRIALS).sum())
+    why = f" ({short:,} with too few test trials to tell)" if short else ""
     return (
-        f"{found}; {(counts == 0).sum():,} unclassified. Predicting a person is not naming their "
-        "strategy: see `movierev strategies`."
+        f"{found}; {(counts == 0).sum():,} unclassified{why}. Predicting a person is not "
+        "naming their strategy: see `movierev strategies`."
     )
 
 
