@@ -11,6 +11,7 @@ import pandas as pd
 from movierev.errors import MovierevError
 from movierev.models import Model
 from movierev.models.base import Floats
+from movierev.models.cue_units import units_of_items, with_units
 from movierev.models.scoring import cues_looked_up, fit_and_ask, warn_if_slow
 from movierev.pairing import Pairs
 from movierev.recording.context import RunContext
@@ -129,6 +130,7 @@ def _tasks(
 ) -> Iterator[tuple[int | None, Callable[[], _Batch]]]:
     """Each with its size on the learning curve, or None for the main result."""
     cues, criterion, splits = environment.cues, environment.criterion, environment.splits
+    models = with_units(models, "same" if settings.median_split else units_of_items(cues))
     if settings.in_sample:
         pairs = pairs_among(
             cues, criterion, np.arange(len(cues)), settings.most_pairs, settings.seed, "all"
