@@ -11,7 +11,7 @@ from movierev.cli import app
 from movierev.sources.records import Extract, Film, Record
 from movierev.store.insertion import store
 from movierev.store.stored_rows import StoredRows
-from movierev.store.warehouse import Warehouse
+from movierev.store.warehouse import Warehouse, write_empty
 
 pytest_plugins = ["tests.browser", "tests.loopback", "tests.mirror"]
 
@@ -51,6 +51,21 @@ def home(tmp_path, monkeypatch):
     # Even a test that forgets the `web` fixture can reach nothing but this machine.
     monkeypatch.setenv("MOVIEREV_MIRROR", "http://127.0.0.1:9")
     return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _empty_warehouse_built_once(tmp_path_factory):
+    """Hundreds of tests start a warehouse, and each would build the same empty file."""
+    template = tmp_path_factory.mktemp("empty") / "movierev.duckdb"
+
+    def copy(path):
+        if not template.exists():
+            write_empty(template)
+        shutil.copy(template, path)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("movierev.store.warehouse.write_empty", copy)
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -18,6 +18,7 @@ _BUNDLED = "bundled"
 _REPEATED = "repeated"
 
 _MACROS = """
+CREATE OR REPLACE TEMP TABLE heirs AS SELECT alias, imdb_id AS heir FROM film_aliases;
 CREATE OR REPLACE TEMP MACRO file_item(file) AS file.collection || ' ' || file.raw_sha256;
 CREATE OR REPLACE TEMP MACRO decision_item(d) AS md5(concat_ws(
     '|', epoch_us(d.decided_at), d.kind, d.undone, d.imdb_id, d.variable, d.title, d.year,
@@ -25,9 +26,11 @@ CREATE OR REPLACE TEMP MACRO decision_item(d) AS md5(concat_ws(
 ));
 CREATE OR REPLACE TEMP MACRO subject_of(d) AS
     (d.kind, d.collection, d.raw_sha256, title_key(d.title), d.year, d.variable,
-    CASE d.kind WHEN 'correct' THEN d.imdb_id END)::VARCHAR;
+    CASE d.kind WHEN 'correct' THEN
+        coalesce((SELECT min(heir) FROM heirs WHERE alias = d.imdb_id), d.imdb_id)
+    END)::VARCHAR;
 CREATE OR REPLACE TEMP MACRO effect_of(d) AS
-    CASE WHEN NOT d.undone THEN (d.imdb_id, d.value, d.label)::VARCHAR END;
+    if(NOT d.undone, (if(d.kind = 'match', d.imdb_id, ''), d.value, d.label)::VARCHAR, NULL);
 """
 
 _LEND = """
@@ -98,9 +101,11 @@ CREATE OR REPLACE TEMP TABLE repeated AS
 WITH due AS (FROM verdicts WHERE holds),
 present AS (
     SELECT d AS decision, subject_of(d) AS subject FROM current_decisions AS d WHERE kind <> 'purge'
+    QUALIFY 1 = row_number() OVER (PARTITION BY subject ORDER BY decided_at DESC, imdb_id)
 ),
 last AS (
-    SELECT subject_of(d) AS subject, max(decided_at) AS last_at FROM decisions AS d GROUP BY ALL
+    SELECT subject, max(decided_at) AS last_at
+    FROM (SELECT subject_of(d) AS subject, decided_at FROM decisions AS d) GROUP BY subject
 )
 SELECT * EXCLUDE (last_at, is_ended) REPLACE (
     coalesce(last_at + INTERVAL 1 MICROSECOND, decided_at) AS decided_at,

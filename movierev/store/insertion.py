@@ -28,6 +28,9 @@ def store(
         is_new = sum(rows.insert(connection).values()) + len(settle(connection)) > 0
         if is_new:
             derive(connection)
+            # Only now does it show that two corrections are of one film, which has merged.
+            if len(settle(connection)):
+                derive(connection)
             describe(connection)
         taken, declined = outcomes(connection, rows) if lent else ([], [])
         return summarise(

@@ -173,13 +173,7 @@ class Warehouse:
     def _create(self) -> None:
         """Build it aside, so that a crash never leaves half a warehouse."""
         with working_folder(self._file.parent) as folder:
-            with writer(folder / self.path.name) as connection:
-                connection.begin()
-                migrate(connection, 0)
-                derive(connection)
-                describe(connection)
-                connection.commit()
-                connection.execute("CHECKPOINT")
+            write_empty(folder / self.path.name)
             move_unless_present(folder / self.path.name, self._file)
 
     def _is_up_to_date(self, connection: DuckDBPyConnection) -> bool:
@@ -206,6 +200,16 @@ def scratch_warehouse() -> Iterator[DuckDBPyConnection]:
     with closing(in_memory()) as connection:
         migrate(connection, 0)
         yield connection
+
+
+def write_empty(path: Path) -> None:
+    with writer(path) as connection:
+        connection.begin()
+        migrate(connection, 0)
+        derive(connection)
+        describe(connection)
+        connection.commit()
+        connection.execute("CHECKPOINT")
 
 
 def _save(copy: DuckDBPyConnection, path: Path) -> None:

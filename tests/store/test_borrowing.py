@@ -8,21 +8,28 @@ from movierev import MovierevError
 BUDGETS = "SELECT budget_usd FROM movies WHERE title IN ('Cast Away', 'Gladiator') ORDER BY title"
 
 
-@pytest.fixture
-def theirs(small, tmp_path):
+@pytest.fixture(scope="module")
+def both(small_template, tmp_path_factory):
     """A colleague's snapshot, made after the user's own correction and table."""
-    colleague = shutil.copytree(small, tmp_path / "colleague")
+    folder = tmp_path_factory.mktemp("both")
+    mine, colleague = (shutil.copytree(small_template, folder / name) for name in ("mine", "other"))
     for number, name in enumerate(("shared", "new")):
         row = f"tt900000{number},{name},2001,{number + 7}000000"
-        (tmp_path / f"{name}.csv").write_text(f"imdb_id,title,year,budget\n{row}\n")
-    movierev.correct("Gladiator", "budget", 104e6)
-    movierev.ingest(tmp_path / "shared.csv")
-    movierev.ingest(tmp_path / "shared.csv", tmp_path / "new.csv", home=colleague)
+        (folder / f"{name}.csv").write_text(f"imdb_id,title,year,budget\n{row}\n")
+    movierev.correct("Gladiator", "budget", 104e6, home=mine)
+    movierev.ingest(folder / "shared.csv", home=mine)
+    movierev.ingest(folder / "shared.csv", folder / "new.csv", home=colleague)
     movierev.correct("Gladiator", "budget", 5e6, home=colleague)
     movierev.correct("Cast Away", "budget", 6e6, home=colleague)
     movierev.withdraw("bundled-vega", home=colleague)
-    movierev.snapshot(tmp_path / "theirs", home=colleague)
-    return tmp_path / "theirs"
+    movierev.snapshot(folder / "theirs", home=colleague)
+    return folder
+
+
+@pytest.fixture
+def theirs(both, home):
+    shutil.copytree(both / "mine", home, dirs_exist_ok=True)
+    return both / "theirs"
 
 
 def test_own_decisions_hold_here_and_in_the_next_snapshot(theirs, cli, rows, tmp_path):
@@ -59,3 +66,16 @@ def test_a_snapshot_is_withdrawn_in_one_step(theirs, cli, rows):
     movierev.ingest(theirs.parent / "new.csv")
     movierev.withdraw(theirs)
     assert len(rows("FROM movies")) == len(before) + 1
+
+
+def test_a_correction_made_on_a_provisional_key_holds_too(say, cli, rows, tmp_path):
+    say("table", [(None, "Gull", 2015, "budget", 3e7, "USD")])
+    movierev.correct("Gull", "budget", 11e6)
+    (tmp_path / "ids.csv").write_text("imdb_id,title,year\ntt9000001,Gull,2015\n")
+    movierev.ingest(tmp_path / "ids.csv", home=tmp_path / "colleague")
+    movierev.correct("Gull", "budget", 22e6, home=tmp_path / "colleague")
+    movierev.snapshot(tmp_path / "theirs", home=tmp_path / "colleague")
+    assert "22000000" in cli("ingest", tmp_path / "theirs").stdout.partition("do not hold")[2]
+    assert rows("SELECT imdb_id, budget_usd FROM movies") == [("tt9000001", 11e6)]
+    movierev.correct("Gull", "budget", 12e6)
+    assert rows("SELECT budget_usd FROM movies") == [(12e6,)]

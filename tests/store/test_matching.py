@@ -97,6 +97,11 @@ def test_a_bundled_film_keeps_its_row_against_a_better_known_namesake():
     assert outcomes([*rows, Row("imdb", "tt9000002", "Tide", 2005, imdb_votes=80_000)])[1] == ID
 
 
+def test_another_tables_budget_does_not_part_a_row_from_its_bundled_film():
+    rows = [known("Tide", 2004, 18_500), mine("Tide", 2005, 33_245, budget=4e6)]
+    assert outcomes([*rows, mine("Tide", 2004, imdb_id=ID, file="other", budget=6e5)])[1] == ID
+
+
 def test_two_films_of_one_title_and_year_in_one_table_stay_apart():
     big = mine("Home", gross=9e7, budget=4e7, imdb_id="line 2")
     small = mine("Home", gross=2e4, budget=5e5, imdb_id="line 3")

@@ -153,7 +153,9 @@ def test_long_work_holds_no_lock(small, web, monkeypatch):
             with warehouse.Warehouse().writing():
                 pass
 
-    movierev.evaluate(draws=1, replications=2, progress=write_meanwhile)
+    movierev.evaluate(
+        draws=1, replications=2, models="tallying,lda,logistic", progress=write_meanwhile
+    )
     movierev.ingest(source="tmdb", years=2015, progress=write_meanwhile)
     assert {"Measuring flexibility", "Reading TMDB's films"} <= activities
 

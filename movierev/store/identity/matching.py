@@ -59,6 +59,7 @@ class _Matcher:
         if others := [(place, row) for place, row in enumerate(rows) if not row.is_bundled]:
             self._doubts.clear()
             left = self._join_known(left + self._name(others))
+            left = [row for row in left if not self._stays_with_a_bundled_film(row)]
         films = [*self._known.values(), *self._start_films(left)]
         unplaced = [row for row in left if not row.film_id and row not in self._absorbed_by]
         waiting = {place: self._candidates(row) for row in unplaced for place in row.rows}
@@ -113,6 +114,16 @@ class _Matcher:
                 )
                 rows = self._join(rows, FilmIndex(films, rows if loosely else ()))
         return rows
+
+    def _stays_with_a_bundled_film(self, row: Profile) -> bool:
+        """A row that only other imports put in doubt joins the film that it has without them."""
+        films = [film for _, film in self._doubts.get(row, ()) if film.is_bundled]
+        fits: Weighed = [(_weigh_by_itself(row, film), film) for film in films]
+        certain = [film for points, film in fits if points >= CERTAIN]
+        if row.is_bundled or not row.years or len(certain) != 1:
+            return False
+        self._absorb(certain[0], row)
+        return True
 
     def _join(self, rows: list[Profile], index: FilmIndex) -> list[Profile]:
         """Join each row that is certain of its film, and return the others."""
@@ -199,11 +210,10 @@ class _Matcher:
     def _keep_films(self, unplaced: list[Profile]) -> list[Profile]:
         """A row that only another import has put in doubt had a film before, and so keeps it."""
         films, index = [], FilmIndex()
-        doubted = [row for row in unplaced if self._doubts.get(row) and _could_be_a_film(row)]
-        had_none = {row: _waits_by_itself(row, self._doubts[row]) for row in doubted}
-        for row in sorted(doubted, key=lambda row: (had_none[row], _fullest_first(row))):
+        had_none = {row: _waits_by_itself(row, self._doubts.get(row, [])) for row in unplaced}
+        for row in sorted(unplaced, key=lambda row: (had_none[row], _fullest_first(row))):
             fits = self._weighed(row, index.candidates(row))
-            if fits and fits[0][0] >= CERTAIN:
+            if fits and fits[0][0] >= CERTAIN and row.years and not self._decision(row.first):
                 self._absorb(fits[0][1], row)
             elif not had_none[row]:
                 self._give_key(row)
@@ -267,19 +277,26 @@ def _could_be_a_film(row: Profile) -> bool:
 
 def _waits_by_itself(row: Profile, doubts: Weighed) -> bool:
     """Whether the bundled rows and those of its own file are enough to put it in doubt."""
+    if not doubts or not _could_be_a_film(row):
+        return True
     for place, other in (item for _, film in doubts for item in film.rows.items()):
         # It shared a film with this row, before that one was drawn to a namesake.
         is_imported = not other.is_bundled and other.file not in row.files
         if is_imported and weigh(row, Profile().add(place, other)) >= CERTAIN:
             return False
     for film in (f for _, f in doubts if f.is_bundled or f.files.keys() == row.files.keys()):
-        alone = Profile(film.film_id)
-        for place, other in film.rows.items():
-            if other.is_bundled or other.file in row.files:
-                alone.add(place, other)
-        if len(row.files) == 1 and POSSIBLE <= weigh(row, alone) < CERTAIN:
+        if len(row.files) == 1 and POSSIBLE <= _weigh_by_itself(row, film) < CERTAIN:
             return True
     return False
+
+
+def _weigh_by_itself(row: Profile, film: Profile) -> int:
+    """Its points from the film's bundled rows, and those of its own file."""
+    alone = Profile(film.film_id)
+    for place, other in film.rows.items():
+        if other.is_bundled or other.file in row.files:
+            alone.add(place, other)
+    return weigh(row, alone)
 
 
 def _with_standing(row: Profile, fits: Weighed) -> Weighed:
