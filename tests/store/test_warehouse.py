@@ -154,7 +154,10 @@ def test_long_work_holds_no_lock(small, web, monkeypatch):
                 pass
 
     movierev.evaluate(
-        draws=1, replications=2, models="tallying,lda,logistic", progress=write_meanwhile
+        draws=1,
+        replications=2,
+        models="tallying,lda,logistic,svm,random_forest",
+        progress=write_meanwhile,
     )
     movierev.ingest(source="tmdb", years=2015, progress=write_meanwhile)
     assert {"Measuring flexibility", "Reading TMDB's films"} <= activities
