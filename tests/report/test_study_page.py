@@ -165,7 +165,7 @@ def test_the_saved_files_keep_what_was_shown_and_are_analysed(visit, tmp_path):
 
 @pytest.mark.parametrize("hears_of_it", [True, False])
 def test_a_tab_left_behind_erases_nothing(visit, hears_of_it):
-    deaf = "addEventListener('storage', event => event.stopImmediatePropagation())"
+    deaf = "Object.defineProperty(window, 'onstorage', {set() {}})"
     second, first = visit(), visit(new_tab="" if hears_of_it else deaf)
     first.start().answer(1)
     first.wait()
@@ -296,7 +296,7 @@ def test_storage_is_left_alone_while_the_page_loads(visit):
     watched = """navigator.storage.estimate = () => new Promise(() => {});
         Object.defineProperty(window, "localStorage", {get() { window.touched = true; }});"""
     person = visit(new_tab=watched)
-    assert not person.tab.evaluate("window.touched")
+    assert not person.tab.evaluate("window.touched || onstorage")
     person.start()
     assert person.tab.evaluate("window.touched")
 

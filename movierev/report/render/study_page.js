@@ -184,13 +184,15 @@ addEventListener("click", (event) => {
   event.preventDefault();
   event.stopPropagation();
 }, true);
-addEventListener("storage", () => record && caughtUp());
 addEventListener("beforeunload", (event) => {
   if ([...inMemory.values()].some((copy) => copy.atRisk)) event.preventDefault();
 });
 
 for (const participant of Object.keys(study.days)) element("participant").add(new Option(participant));
 welcome();
-// In Chromium, a local file that touches storage while it loads sometimes gets an empty one that keeps
-// nothing, and no error. So nothing touches it until a person acts or the browser has answered a question.
-Promise.allSettled([navigator.storage?.estimate?.()]).then(() => warnUnless(storageWorks()));
+// In Chromium, a local file that touches storage while it loads, even to listen, sometimes gets an empty one
+// that keeps nothing, and no error. So that waits until a person acts or the browser has answered a question.
+Promise.allSettled([navigator.storage?.estimate?.()]).then(() => {
+  warnUnless(storageWorks());
+  window.onstorage = () => { if (record) caughtUp(); };
+});
