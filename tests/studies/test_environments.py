@@ -149,7 +149,7 @@ def test_every_model_learns_from_the_same_items_at_each_size():
     result = movierev.compare(items(30), "size", train_items=12, **QUICK | spy)
     assert result.learning_curves.index.tolist() == [4, 8, 12]
     assert seen == {(4, 6), (8, 28), (12, 66)}
-    with pytest.raises(MovierevError, match="With 29 of its 30 items"):
+    with pytest.raises(MovierevError, match="30 items, too few to train on 29"):
         movierev.compare(items(30), "size", train_items=29)
 
 
@@ -201,6 +201,12 @@ def test_pooled_intervals_cover_the_true_mean_with_few_environments_too(count):
 def test_environments_that_agree_are_no_surer_than_their_items():
     replicates = resample_environments(np.full((3, 1), 0.7), np.array([[0.02**2]]), 0)
     assert replicates.std() == pytest.approx(0.02, rel=0.1)
+
+
+def test_two_tables_of_noise_show_no_advantage():
+    tables = {name: items(9).assign(size=np.arange(9) * 4 % 9) for name in ("one", "copy")}
+    overall = movierev.compare(tables, "size", **QUICK).advantage.overall
+    assert overall["low"] < 0 < overall["high"]
 
 
 def test_trends_are_seldom_found_in_noise_and_size_is_judged_within_environments():

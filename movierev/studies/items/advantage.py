@@ -12,6 +12,7 @@ from movierev.stats.over_environments import (
     mean_with_interval,
     rank_correlations,
 )
+from movierev.stats.scores import INTERVAL, Scores
 
 
 @dataclass(frozen=True)
@@ -36,11 +37,11 @@ def flexible_advantage(
     features: pd.DataFrame,
     curves: Mapping[str, pd.DataFrame],
     sizes: Sequence[int],
-    models: Sequence[Model],
+    scores: Scores,
     flexibility: Flexibility,
 ) -> Advantage | None:
     """None where the models do not fall into two groups. The frames have a row an environment."""
-    flexible, simple = _groups(models, flexibility)
+    flexible, simple = _groups(scores.models, flexibility)
     if not (flexible and simple):
         return None
 
@@ -49,6 +50,7 @@ def flexible_advantage(
         return ahead - behind
 
     leads = lead(accuracy)
+    low, high = lead(pd.DataFrame(scores.replicates, columns=scores.names)).quantile(list(INTERVAL))
     along = pd.DataFrame({name: lead(curve) for name, curve in curves.items() if len(curve)})
     panel = along.loc[list(sizes)].dropna(axis=1)
     by_size = pd.DataFrame(
@@ -59,7 +61,7 @@ def flexible_advantage(
         flexible,
         simple,
         leads,
-        mean_with_interval(leads),
+        {"estimate": leads.mean(), "low": low, "high": high, "environments": len(leads)},
         rank_correlations(leads, features),
         by_size.dropna(subset="estimate"),
         gain_per_doubling(along),

@@ -80,10 +80,10 @@ def score_items(data: ComparisonData, context: RunContext, flexibility: Flexibil
     features = pd.DataFrame([it.features for it in described.values()], names, FEATURES)
     own_curves = {one.environment.name: one.curves for one in scored}
     curves, curve_environments = pooled_curves(scored)
-    advantage = flexible_advantage(
-        accuracy, features, own_curves, list(curves.index), models, flexibility
-    )
     scores = pooled_scores(scored, models, settings)
+    advantage = flexible_advantage(
+        accuracy, features, own_curves, list(curves.index), scores, flexibility
+    )
     looked_up = np.sort([one.tallies.cues_looked_up for one in scored], axis=0).mean(axis=0)
     features.insert(0, "criterion", [it.items.criterion.name for it in used.values()])
     features["advantage"] = advantage.by_environment if advantage else np.nan

@@ -11,7 +11,8 @@ from movierev.studies.items.settings import ComparisonSettings
 Split = tuple[Integers, Integers]
 """Training items and test items."""
 
-_CURVE_SIZES = (4, 8, 16, 32, 64, 128, 256)
+_CURVE_SIZES = (4, 8, 16, 32, 128)
+"""Beyond 45 items the usual limit on pairs is reached, and the curves change little."""
 _CURVE_REPEATS = 10
 _FEWEST_SPLITS = 4
 
@@ -26,6 +27,10 @@ def pairs_among(
 def split_items(criterion: Floats, settings: ComparisonSettings) -> list[Split]:
     """A split in which either side has no pair is left out."""
     count, folds, size = len(criterion), settings.folds, settings.train_items
+    if size and size > count - 2:
+        raise MovierevError(
+            f"It has {count:,} items, too few to train on {size:,} and test on two."
+        )
     splits: list[Split] = []
     for repeat in range(settings.repeats):
         shuffled = random_stream(settings.seed, "folds", repeat).permutation(count)
