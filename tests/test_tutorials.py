@@ -15,6 +15,7 @@ DOCS = Path(__file__).parents[1] / "docs"
         ("compare", ["films.html"]),
         ("design", ["study.html"]),
         ("choices", ["simulated.html", "study.html"]),
+        ("strategies", ["strategies.html", "study.html"]),
         ("snapshots", []),
     ],
 )

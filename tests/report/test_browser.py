@@ -55,6 +55,12 @@ def people(**quick):
     return movierev.write_page(movierev.choices(trials, ranks="paper", **quick))
 
 
+def strategies(models, jobs):
+    trials = movierev.design(4, simulate="tallying").assign(condition=[MARKUP, "two"] * 300)
+    result = movierev.strategies(trials, validities=".9,.8,.7,.6", simulations=10, jobs=jobs)
+    return movierev.write_page(result)
+
+
 def flexibility(**quick):
     return movierev.write_page(movierev.measure_flexibility(replications=2, **quick))
 
@@ -74,7 +80,9 @@ def faults_at(tab, viewport):
     return tab.evaluate(LAYOUT_FAULTS, viewport is not PAPER)
 
 
-@pytest.mark.parametrize("study", [films, robustness, items, environments, people, flexibility])
+@pytest.mark.parametrize(
+    "study", [films, robustness, items, environments, people, strategies, flexibility]
+)
 def test_every_page_can_be_read_on_a_phone_a_desk_and_paper(show, small, study):
     document = study(models=MODELS, jobs=1)
     tab = show(document)

@@ -34,6 +34,9 @@ def results():
         return {
             "compare": movierev.compare(items, items.columns[0], repeats=2, ranks="none", **quick),
             "choices": movierev.choices(trials, ranks="none", **quick),
+            "strategies": movierev.strategies(
+                trials, validities=".9,.8,.7,.6", simulations=10, home=home
+            ),
             "evaluate": movierev.evaluate(draws=0, **films),
             "flexibility": movierev.measure_flexibility(replications=2, **quick),
         }
@@ -90,7 +93,7 @@ def test_each_level_adds_to_the_one_before_and_the_terminal_builds_no_more():
 
 
 def test_no_view_imports_matplotlib():
-    views = "choices, compare, evaluate, flexibility, general, robustness"
+    views = "choices, compare, evaluate, flexibility, general, robustness, strategies"
     code = f"import sys, movierev.report.write; from movierev.report.views import {views}; "
     code += "print('matplotlib' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"

@@ -125,6 +125,13 @@ def test_each_chooser_is_named_however_the_table_is_laid_out():
     pd.testing.assert_frame_equal(again.people[::-1].reset_index(drop=True), people)
 
 
+def test_a_design_simulates_the_strategies_that_are_then_found():
+    table = movierev.design(6, simulate=list(RULES), validities=VALIDITIES, noise=0)
+    people = movierev.strategies(table, **QUICK).people
+    found = people["strategy"].str.removesuffix("_probabilistic")
+    assert found.tolist() == people["simulated_by"].tolist() == [*RULES] * 2
+
+
 def test_guessers_seldom_get_a_strategy():
     table = choosers(dict.fromkeys(range(400), np.zeros(len(PATTERNS))), repeats=2)
     labels = movierev.strategies(table, **QUICK).people["strategy"]

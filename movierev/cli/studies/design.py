@@ -23,6 +23,9 @@ def design(
     simulate: Annotated[
         str | None, option("Fill in the choices with these models, in turn.", "MODELS")
     ] = None,
+    validities: Annotated[
+        str | None, option("The scales' validities; --simulate then names strategies.", "NUMBERS")
+    ] = None,
     noise: Annotated[
         float, option("Chance that a simulated choice is reversed.")
     ] = DesignSettings.noise,
@@ -51,7 +54,13 @@ def design(
     from movierev.report.study_materials import write_materials
 
     stimuli = movierev.design(
-        participants, scales=scales, pilot=pilot, simulate=simulate, noise=noise, seed=seed
+        participants,
+        scales=scales,
+        pilot=pilot,
+        simulate=simulate,
+        validities=validities,
+        noise=noise,
+        seed=seed,
     )
     write_materials(
         stimuli,
