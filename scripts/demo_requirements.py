@@ -10,6 +10,7 @@ LEFT_OUT = {
     "matplotlib": "matplotlib",
     "mwparserfromhell": "mwparserfromhell",
     "pooch": "pooch",
+    "pyreadstat": "pyreadstat",
     "rdata": "rdata",
     "scikit-learn": "sklearn",
 }

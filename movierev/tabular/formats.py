@@ -1,46 +1,49 @@
-"""Bytes of CSV, Excel, Parquet or JSON in, rows of text out. The content decides the format."""
+"""Bytes of a table in, rows of text out. The content decides the format."""
 
+import bz2
 import csv
 import gzip
 import io
 import json
 import logging
+import lzma
 import re
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import islice
 from typing import Any
+
+import pandas as pd
 
 from movierev import limits
 from movierev.errors import MovierevError
 from movierev.limits import require_at_most
 from movierev.tabular.decoding import decode
+from movierev.tabular.sheets import END_ROWS, Sheet, as_rows
+from movierev.tabular.statistics_files import R_OBJECT, R_WORKSPACE, SPSS, read_r, read_spss
 from movierev.working_folders import working_folder
 
 _DELIMITERS = ",;\t|"
-_GZIP, _ZIP, _OLD_EXCEL, _PARQUET = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
+_ZIP, _OLD_EXCEL, _PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
+# R saves with any of the three.
+_COMPRESSIONS: dict[str, tuple[bytes, Callable[[io.BytesIO], Any]]] = {
+    "gzip": (rb"\x1f\x8b", gzip.open),
+    "bzip2": (rb"BZh\d1AY&SY", bz2.open),
+    "xz": (rb"\xfd7zXZ", lzma.open),
+}
 
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class Sheet:
-    """Rows of cells, each row with the line on which it starts."""
-
-    rows: dict[int, list[str]]
-    delimiter: str | None = None
-    """None where the format stores numbers as numbers."""
-    header_first: bool = False
-    assumed_encoding: str | None = None
-    """That of a text which is not Unicode, where the user named none."""
-
-
 def read_sheet(content: bytes, encoding: str | None = None) -> Sheet:
-    if content.startswith(_GZIP):
-        content = _gunzipped(content)
+    content = _unpacked(content)
+    if content.startswith(R_WORKSPACE + R_OBJECT):
+        return read_r(content)
+    if content.startswith(SPSS):
+        return read_spss(content)
     if content.startswith((_ZIP, _OLD_EXCEL)):
         return _workbook(content)
     if content.startswith(_PARQUET):
@@ -63,28 +66,71 @@ def read_sheet(content: bytes, encoding: str | None = None) -> Sheet:
     return replace(sheet, assumed_encoding=taken_as if is_assumed else None)
 
 
-def _gunzipped(content: bytes) -> bytes:
-    try:
-        unpacked = gzip.GzipFile(fileobj=io.BytesIO(content)).read(limits.TABLE_BYTES + 1)
-    except (OSError, EOFError, zlib.error) as error:
-        raise MovierevError(f"The gzip file is damaged or cut short ({error}).") from error
-    require_at_most(len(unpacked), limits.TABLE_BYTES, "bytes")
-    return unpacked
+def _unpacked(content: bytes) -> bytes:
+    for name, (signature, open_packed) in _COMPRESSIONS.items():
+        if re.match(signature, content):
+            try:
+                unpacked: bytes = open_packed(io.BytesIO(content)).read(limits.TABLE_BYTES + 1)
+            except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+                raise MovierevError(
+                    f"The {name} file is damaged or cut short ({error})."
+                ) from error
+            require_at_most(len(unpacked), limits.TABLE_BYTES, "bytes")
+            return unpacked
+    return content
 
 
 def _delimited(text: str) -> Sheet:
     require_at_most(max(text.count("\n"), text.count("\r")), limits.TABLE_ROWS, "rows")
-    lines = io.StringIO(text.rstrip("\x1a"), newline="").readlines()
-    if lines and (declared := re.fullmatch(r'"?sep=(.)"?\s*', lines[0])):
-        delimiter, lines[0] = declared[1], "\n"
+    text = text.rstrip("\x1a")
+    if declared := re.match(r'"?sep=([^\r\n])"?[^\S\r\n]*(?=[\r\n]|$)', text):
+        delimiter, text = declared[1], text[declared.end() :]
     else:
-        sample = [line[:20_000] for line in islice(filter(str.strip, lines), 100)]
+        sample = [line[:20_000] for line in islice(filter(str.strip, _lines(text)), 100)]
         delimiter = max(_DELIMITERS, key=lambda candidate: _regularity(sample, candidate))
     require_at_most(text.count(delimiter), limits.TABLE_CELLS, "cells")
     try:
-        return Sheet(dict(_numbered_rows(lines, delimiter)), delimiter)
+        return _long_and_regular(text, delimiter) or Sheet(_rows(text, delimiter), delimiter)
     except csv.Error as error:
         raise MovierevError(f"It is no table: {error}.") from error
+
+
+def _lines(text: str) -> Iterator[str]:
+    return (line[0] for line in re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text))
+
+
+def _rows(text: str, delimiter: str, lines_before: int = 0) -> dict[int, list[str]]:
+    return {lines_before + line: row for line, row in _numbered_rows(list(_lines(text)), delimiter)}
+
+
+def _long_and_regular(text: str, delimiter: str) -> Sheet | None:
+    """None unless each line between the two ends is one row, no wider than the first of them."""
+    is_plain = delimiter in _DELIMITERS and "\0" not in text
+    if text.count("\n") < 3 * END_ROWS or text.count("\r") != text.count("\r\n") or not is_plain:
+        return None
+    start, end = 0, len(text)
+    for _ in range(END_ROWS):
+        start, end = text.index("\n", start) + 1, text.rindex("\n", 0, end)
+    head, tail, count = text[:start], text[end + 1 :], text.count("\n", start, end + 1)
+    if head.count('"') % 2 or tail.count('"') % 2:
+        return None
+    try:
+        middle = pd.read_csv(
+            io.BytesIO(text[start : end + 1].encode()),
+            sep=delimiter,
+            header=None,
+            dtype="category",
+            na_filter=False,
+            skipinitialspace=True,
+            skip_blank_lines=False,
+        )
+    except ValueError:
+        return None
+    rows = _rows(head, delimiter) | _rows(tail, delimiter, END_ROWS + count)
+    [(usual_width, _)] = Counter(map(len, rows.values())).most_common(1)
+    if middle.shape != (count, usual_width):
+        return None
+    return Sheet(rows, delimiter, middle=middle.set_axis(middle.index + END_ROWS + 1))
 
 
 def _regularity(lines: list[str], delimiter: str) -> tuple[int, int]:
@@ -137,7 +183,7 @@ def _workbook(content: bytes) -> Sheet:
         raise MovierevError(
             f"It has several sheets of data ({', '.join(filled)}). Save the one you want as CSV."
         )
-    return Sheet(_as_text(next(iter(filled.values()), []), first_line=1))
+    return Sheet(as_rows(next(iter(filled.values()), []), first_line=1))
 
 
 def _require_no_zipped_table(archive: zipfile.ZipFile) -> None:
@@ -183,7 +229,7 @@ def _parquet(content: bytes) -> Sheet:
                 "SELECT COLUMNS(*)::VARCHAR FROM read_parquet(?)", [str(path)]
             )
             header = [column[0] for column in result.description]
-            return Sheet(_as_text([header, *result.fetchall()]), header_first=True)
+            return Sheet(as_rows([header, *result.fetchall()]), header_first=True)
         except duckdb.Error as error:
             raise MovierevError("The Parquet file is damaged or cut short.") from error
 
@@ -215,7 +261,7 @@ def _json(text: str) -> Sheet:
     require_at_most(len(objects), limits.TABLE_ROWS, "rows")
     require_at_most(len(objects) * len(header), limits.TABLE_CELLS, "cells")
     rows = [[row.get(key) for key in header] for row in objects]
-    return Sheet(_as_text([header, *rows]), header_first=True)
+    return Sheet(as_rows([header, *rows]), header_first=True)
 
 
 def _objects(value: Any) -> list[dict[str, Any]]:
@@ -235,13 +281,3 @@ def _objects(value: Any) -> list[dict[str, Any]]:
     if members and is_rows(members) and all(key.isdigit() for key in members[0]):
         return [{name: column.get(key) for name, column in value.items()} for key in members[0]]
     raise MovierevError('The JSON is no table. Give one object a row: [{"title": ...}, ...].')
-
-
-def cell_text(cell: object) -> str:
-    if isinstance(cell, float):
-        return str(cell).removesuffix(".0")
-    return "" if cell is None else str(cell)
-
-
-def _as_text(rows: Iterable[Iterable[Any]], first_line: int = 0) -> dict[int, list[str]]:
-    return {line: list(map(cell_text, row)) for line, row in enumerate(rows, start=first_line)}

@@ -4,18 +4,20 @@ import logging
 import math
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from movierev import limits
 from movierev.errors import MovierevError, unknown_name
 from movierev.limits import require_at_most
-from movierev.tabular.formats import cell_text, read_sheet
+from movierev.tabular.formats import read_sheet
 from movierev.tabular.numbers import decimal_mark, read_numbers
+from movierev.tabular.sheets import cell_text
 
 _UNKNOWN = ["", "na", "n/a", "#n/a", "nan", "null", "none", "unknown", "\\n", "?", ".", "-", "--"]
 _DASHES = ["\u2013", "\u2014"]
@@ -38,6 +40,7 @@ class Grid:
         units: What a row under the header says of each column.
         caption: The text above the header.
         assumed_encoding: That of a text which is not Unicode, where the user named none.
+        codes: For a column of SPSS's value labels, the number that each stands for.
     """
 
     cells: pd.DataFrame
@@ -46,11 +49,16 @@ class Grid:
     units: dict[str, str] = field(default_factory=dict)
     caption: str = ""
     assumed_encoding: str | None = None
+    codes: dict[str, dict[str, float]] = field(default_factory=dict)
     _numbers: dict[object, "pd.Series[float]"] = field(default_factory=dict, repr=False)
 
     @property
     def columns(self) -> list[str]:
         return list(self.cells.columns)
+
+    def with_cells(self, cells: pd.DataFrame) -> "Grid":
+        """The same file, with its rows picked or rearranged."""
+        return replace(self, cells=cells, _numbers={})
 
     def column_named(self, name: object) -> str:
         """The column that a user means, whatever its case and spacing."""
@@ -71,7 +79,7 @@ class Grid:
         """The cells that are neither empty nor a word for unknown."""
         cells = self.texts(column)
         unknown = [text for text in cells.unique() if text.lower() in _UNKNOWN + _DASHES]
-        return cells[~cells.isin(unknown)]
+        return cells[~cells.isin(unknown)] if unknown else cells
 
     def numbers(
         self, column: str, *, whole: bool = False, units: bool = False
@@ -83,9 +91,11 @@ class Grid:
         if holds_numbers(self.cells[column]):
             given = self.cells[column].dropna().astype(float)
             return given.where(given.abs() < math.inf)
+        if column in self.codes:
+            return self.cells[column].map(self.codes[column]).dropna().astype(float)
         if (key := (column, whole, units)) not in self._numbers:
             cells = self.known(column)
-            if units and len(signs := set(_UNIT.findall("\n".join(cells)))) == 1:
+            if units and len(signs := set(_UNIT.findall("\n".join(cells.unique())))) == 1:
                 sign = signs.pop()
                 cells = cells.map(lambda cell: cell.replace(sign, "").strip())
             self._numbers[key] = read_numbers(cells, lambda: self._decimal_mark, whole=whole)
@@ -145,9 +155,49 @@ def read_grid(content: bytes, encoding: str | None = None) -> Grid:
         columns=distinct_names(header[:width]),
         dtype=object,
     )
+    if sheet.middle is not None:
+        cells, spilled = _with_middle(cells, sheet.middle, header)
+        misshapen = dict(sorted((misshapen | spilled).items()))
+    codes = {name: sheet.codes[at] for at, name in enumerate(cells.columns) if at in sheet.codes}
     caption = " ".join(cell for line, row in rows.items() if line < header_line for cell in row)
     stated = dict(zip(cells.columns, units, strict=False))
-    return Grid(cells, misshapen, sheet.delimiter, stated, caption.strip(), sheet.assumed_encoding)
+    return Grid(
+        cells, misshapen, sheet.delimiter, stated, caption.strip(), sheet.assumed_encoding, codes
+    )
+
+
+def _with_middle(
+    ends: pd.DataFrame, middle: pd.DataFrame, header: list[str]
+) -> tuple[pd.DataFrame, dict[int, list[str]]]:
+    """All the cells, without blank rows and repeated headers, and the rows that are too long."""
+    require_at_most(ends.shape[1] * (len(ends) + len(middle)), limits.TABLE_CELLS, "cells")
+
+    def texts(place: int) -> Any:
+        if place >= middle.shape[1]:
+            return np.full(len(middle), "", dtype=object)
+        column = middle[place].cat
+        return np.array([cell.strip() for cell in column.categories], dtype=object)[column.codes]
+
+    def lines_with(row: dict[int, str]) -> Any:
+        found = np.ones(len(middle), dtype=bool)
+        for place, cell in row.items():
+            if found.any():
+                found &= texts(place) == cell
+        return found
+
+    spilled = ~lines_with(dict.fromkeys(range(len(header), middle.shape[1]), ""))
+    blank = lines_with(dict.fromkeys(range(middle.shape[1]), ""))
+    kept = ~(spilled | blank | lines_with(dict(enumerate(header))))
+    gap = ends.index.searchsorted(middle.index[0])
+    lines = pd.Index(np.insert(ends.index.to_numpy(), gap, middle.index[kept]))
+    columns = {
+        name: pd.Series(
+            np.insert(ends[name].to_numpy(), gap, texts(place)[kept]), lines, object, copy=False
+        )
+        for place, name in enumerate(ends.columns)
+    }
+    too_long = {line: list(map(str.strip, row)) for line, *row in middle[spilled].itertuples()}
+    return pd.DataFrame(columns, copy=False), too_long
 
 
 def _misshapen(body: dict[int, list[str]], width: int) -> dict[int, list[str]]:

@@ -1,188 +1,159 @@
-"""A table of people's choices: who chose, when, between what, and which value means the first."""
+"""One table of people's choices, in any layout, as a row for each trial."""
 
-import logging
-import re
-from contextlib import suppress
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 
 from movierev.errors import MovierevError
 from movierev.studies.people.readers.cue_columns import Sides, cues_named, find_cues
+from movierev.studies.people.readers.experiment_logs import (
+    first_button,
+    is_experiment_log,
+    logged_trials,
+)
+from movierev.studies.people.readers.option_rows import (
+    find_option_rows,
+    option_cues,
+    require_first_agrees,
+)
+from movierev.studies.people.readers.roles import find_column, label, labels, name_it, side
+from movierev.studies.people.readers.surveys import survey_trials
 from movierev.studies.people.settings import ChoiceColumns
 from movierev.tabular.columns import is_numeric, measurements
-from movierev.tabular.grid import Grid, plain_name
+from movierev.tabular.grid import Grid
 
 SIMULATED_BY = "simulated_by"
 
-_USUAL_COLUMNS = {
-    "participant": "participant participantid subject subjectid subj respondent person id",
-    "choice": "choice chosen response",
-    "day": "day",
-    "trial": "trial",
-    "condition": "condition",
-}
-_PICKED_OR_NOT = ({"0", "1"}, {"false", "true"}, {"no", "yes"})
-
-log = logging.getLogger(__name__)
+_DESIGN_COLUMNS = {"participant", "correlation", "day", "trial", "choice"}
 
 
 @dataclass(frozen=True)
 class Trials:
-    """One row a trial.
+    """One row a trial, indexed by line.
 
     Attributes:
         frame: `participant`, `day`, `trial`, `condition`, `choice` (as typed) and `simulated_by`.
         differences: First option minus second, NaN where unknown.
         sides: How the columns mark the two options; empty where the table gives differences.
+        first: The choice that means the first option, where the user or the layout says so.
+        other_rows: How many rows of an experiment's log are no trials.
+        sittings: For such a log, each participant with their day or session.
+        design: For a table from `design` or its page, the distinct rows of `participant`,
+            `correlation` and, if it has one, `study`.
     """
 
     frame: pd.DataFrame
     differences: pd.DataFrame
     sides: set[Sides | None]
+    first: str | None
     columns: dict[str, str | None]
     unused: list[str]
+    other_rows: int
+    sittings: set[tuple[str, ...]]
+    design: pd.DataFrame | None
 
 
-def read_trials(grid: Grid, given: ChoiceColumns) -> Trials:
+def read_trials(grid: Grid, given: ChoiceColumns, file: str) -> Trials:
+    """`file` names the person in an experiment's log that does not."""
+    grid, choice = survey_trials(grid, given.choice), given.choice
+    lines, is_log = len(grid.cells), is_experiment_log(grid)
+    if is_log:
+        grid, choice = logged_trials(grid, given)
     named = {
-        "participant": _column(grid, "participant", given.participant, required=True),
-        "choice": _column(grid, "choice", given.choice, required=True),
-        "day": _column(grid, "day", given.day, required=False),
-        "condition": _column(grid, "condition", given.condition, required=False),
+        "participant": find_column(grid, "participant", given.participant),
+        "choice": find_column(grid, "choice", choice),
+        "day": find_column(grid, "day", given.day),
+        "condition": find_column(grid, "condition", given.condition),
     }
-    frame = pd.DataFrame(index=grid.cells.index)
-    for role, column in (named | {SIMULATED_BY: SIMULATED_BY}).items():
-        if column in grid.columns:
-            # "NA" or "None" may be someone's name, or a condition's.
-            cells = (
-                grid.texts(str(column)).replace("", None)
-                if role in ("participant", "condition")
-                else grid.known(str(column))
-            )
-            frame[role] = cells.map({cell: _label(cell) for cell in cells.dropna().unique()})
-    answered = frame["choice"].notna()
-    for role in {"participant", "day"} & set(frame):
-        for line in frame.index[frame[role].isna() & answered]:
-            raise MovierevError(f"Line {line} has no {role} in column {named[role]}.")
-    if (trial := _column(grid, "trial", None, required=False)) and is_numeric(grid, trial):
-        frame["trial"] = grid.numbers(trial)
-        # A trial that is there twice would be fitted and then predicted.
-        for line in frame.index[grid.cells.duplicated() & answered]:
-            raise MovierevError(
-                f"Line {line} repeats an earlier one in every cell. Give each trial once, and a "
-                "repeated pair a trial number of its own."
-            )
-    _require_one_row_a_trial(frame[answered])
+    for role in ("choice",) if is_log else ("participant", "choice"):
+        if named[role] is None:
+            raise name_it(role, grid.columns)
+    frame = _labels_by_role(grid, named, file if is_log else None)
+    if (trial := find_column(grid, "trial")) and is_numeric(grid, trial):
+        frame["trial"] = grid.numbers(trial, units=True)
+        _require_no_repeats(grid, frame)
+    design = _design(grid, frame)
 
     taken = [column for role, column in named.items() if column and role != "condition"]
-    chosen = {_side(value) for value in frame.loc[answered, "choice"].unique()}
-    cues = find_cues(grid, given.cues, taken, chosen)
-    differences = {
-        name: measurements(grid, columns[0])
-        - (measurements(grid, columns[1]) if columns[1:] else 0)
-        for name, (columns, _) in cues.items()
-    }
+    used = {*named.values(), trial, SIMULATED_BY}
+    sides: set[Sides | None]
+    if rows := find_option_rows(grid, frame, named):
+        require_first_agrees(grid, rows, given.first)
+        cues = option_cues(grid, rows, given.cues, taken)
+        frame = frame.iloc[rows.first].assign(choice=pd.array(rows.choices, dtype="str"))
+        table = pd.DataFrame({name: rows.difference(grid, name) for name in cues}, frame.index)
+        sides, first = {("first", "second")}, None
+        used.update(rows.used)
+    else:
+        chosen = {side(value) for value in frame["choice"].dropna().unique()}
+        cues = find_cues(grid, given.cues, taken, chosen)
+        table = pd.DataFrame(index=frame.index)
+        for name, ((one, *other), _) in cues.items():
+            table[name] = measurements(grid, one) - (measurements(grid, *other) if other else 0)
+        sides = {cue.sides for cue in cues.values() if cue.columns[1:]}
+        first = _first(grid, str(named["choice"]), given.first)
     for name in cues_named(given.lower_is_better or (), cues):
-        differences[name] = 0 - differences[name]
-    sides = {cue.sides for cue in cues.values() if cue.columns[1:]}
-    # Rounding keeps 0.3 - 0.1 equal to 0.4 - 0.2.
-    table = pd.DataFrame(differences).round(10)
-    used = {*named.values(), trial, SIMULATED_BY}.union(*(cue.columns for cue in cues.values()))
-    unused = [column for column in grid.columns if column not in used]
-    return Trials(frame, table, sides, named, unused)
-
-
-def _require_one_row_a_trial(frame: pd.DataFrame) -> None:
-    """With a row for each option, every two rows hold one that was picked and one that was not."""
-    choices = frame["choice"].map(str.casefold)
-    if len(frame) < 40 or set(choices) not in _PICKED_OR_NOT:
-        return
-    numbered = frame.groupby(list(frame.filter(["participant", "day", "trial"]))).ngroup()
-    for trials in (np.arange(len(frame)) // 2, numbered):
-        if (choices.groupby(trials).agg(["size", "nunique"]) == 2).all(axis=None):
-            raise MovierevError(
-                "It has a row for each option. Give one row a trial, with columns such as price1 "
-                "and price2; pandas' pivot and tidyr's pivot_wider do that."
-            )
-
-
-def _side(choice: str) -> str:
-    """'Option A' names the side a."""
-    return re.sub(r"^(choice|option|alt(ernative)?)[ _.-]?", "", choice.casefold())
-
-
-def chose_first(
-    choices: "pd.Series[str]", first: str | None, marks: set[Sides | None]
-) -> "pd.Series[bool]":
-    """A wrong coding would invert every model that learns no directions, so none is guessed."""
-    typed = choices.str.casefold()
-    values = sorted(typed.unique())
-    shown = ", ".join(choices[~typed.duplicated()].sort_values()[:6])
-    if len(values) > 2:
-        raise MovierevError(
-            f"The choices have {len(values)} values ({shown}), and a pair has two options. Leave a "
-            "missed trial empty, or name another column with --choice."
-        )
-    endings = {value: _side(value) for value in values}
-    sides = next(iter(marks)) if len(marks) == 1 else None
-    if first is not None:
-        wanted = _label(str(first)).casefold()
-        if sides and endings.get(wanted) == sides[1]:
-            log.warning("By the columns' names, %s is the second option. Check --first.", first)
-        if wanted not in values and len(values) == 2:
-            raise MovierevError(f"--first must be one of the choices: {shown}.")
-        return typed == wanted
-
-    for one, other in filter(None, (sides, ("first", "second"))):
-        # A lone 1 may as well be the second of 0 and 1, and with 0 it may mean "yes, the first".
-        if set(endings.values()) <= {one, other} and not set(values) <= {"0", "1"}:
-            return typed.map(endings) == one
-    raise MovierevError(
-        f"Which of the choices ({shown}) means the first option? Say so with --first."
+        table[name] = 0 - table[name]
+    used.update(*(cue.columns for cue in cues.values()), [] if design is None else ["study"])
+    return Trials(
+        frame=frame,
+        # Rounding keeps 0.3 - 0.1 equal to 0.4 - 0.2.
+        differences=table.round(10),
+        sides=sides,
+        first=first,
+        columns=named,
+        unused=[column for column in grid.columns if column not in used],
+        other_rows=lines - len(grid.cells),
+        sittings=_sittings(grid, frame) if is_log else set(),
+        design=design,
     )
 
 
-def day_numbers(days: "pd.Series[str]", participants: "pd.Series[str]") -> "pd.Series[int]":
-    """1 for the study's first day, and so on. With dates, each person has their own first day."""
-    # Whole numbers only, since 29.01 comes before 01.02.
-    numbered = {label: re.fullmatch(r"(|\D+?)(-?\d+)", label) for label in days.unique()}
-    if (
-        all(numbered.values())
-        and len({found[1].casefold() for found in numbered.values() if found}) == 1
-    ):
-        # In "day-2" the hyphen is no minus.
-        numbers = {
-            label: float(found[2].lstrip("-" if found[1] else ""))
-            for label, found in numbered.items()
-            if found
-        }
-        return days.map(numbers).rank(method="dense").astype(int)
-    dates = days.map({label: _date(label) for label in numbered})
-    return dates.groupby(participants).rank(method="dense").astype(int)
+def _labels_by_role(grid: Grid, named: dict[str, str | None], person: str | None) -> pd.DataFrame:
+    frame = pd.DataFrame(index=grid.cells.index)
+    for role, column in (named | {SIMULATED_BY: SIMULATED_BY}).items():
+        if column in grid.columns:
+            frame[role] = labels(grid, str(column), any_word=role in ("participant", "condition"))
+    if codes := grid.codes.get(str(named["day"])):
+        frame["day"] = frame["day"].map({label(day): f"{code:g}" for day, code in codes.items()})
+    if person and ("participant" not in frame or frame["participant"].isna().all()):
+        frame["participant"] = person
+    for role in {"participant", "day"} & set(frame):
+        for line in frame.index[frame[role].isna() & frame["choice"].notna()]:
+            raise MovierevError(f"Line {line} has no {role} in column {named[role]}.")
+    return frame
 
 
-def _date(label: str) -> int:
-    if re.match(r"\d{4}\D", label) or re.search(r"[A-Za-z]{3}.*\d{4}", label):
-        with suppress(ValueError):
-            return pd.Timestamp(label).toordinal()
-    raise MovierevError(f"Cannot put days such as {label!r} in order. Write 1, 2, 3 or 2027-01-31.")
-
-
-def _label(cell: str) -> str:
-    """A spreadsheet may save 1 as 1.0."""
-    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", cell.strip())
-
-
-def _column(grid: Grid, role: str, given: str | None, *, required: bool) -> str | None:
-    if given is not None:
-        return grid.column_named(given)
-    for usual in _USUAL_COLUMNS[role].split():
-        if found := [column for column in grid.columns if plain_name(column) == usual]:
-            return found[0]
-    if required:
+def _require_no_repeats(grid: Grid, frame: pd.DataFrame) -> None:
+    """A trial that is there twice would be fitted and then predicted."""
+    alike = frame.duplicated(["participant", "trial", "choice"], keep=False)
+    suspects = grid.cells[alike & frame["choice"].notna()]
+    for line in suspects.index[suspects.duplicated()]:
         raise MovierevError(
-            f"Name the {role} column with --{role}. There are: {', '.join(grid.columns[:30])}."
+            f"Line {line} repeats an earlier one in every cell. Give each trial once, and a "
+            "repeated pair a trial number of its own."
         )
-    return None
+
+
+def _first(grid: Grid, choice: str, given: str | None) -> str | None:
+    """A user of SPSS may name a choice by its label or by its code."""
+    if given is None:
+        return first_button(grid, choice)
+    by_code = {f"{code:g}": text for text, code in grid.codes.get(choice, {}).items()}
+    return given if given in by_code.values() else by_code.get(str(given), given)
+
+
+def _sittings(grid: Grid, frame: pd.DataFrame) -> set[tuple[str, ...]]:
+    keys = frame.filter(["participant", "day"])
+    if session := find_column(grid, "session"):
+        keys["session"] = grid.texts(session)
+    return set(keys.drop_duplicates().itertuples(index=False, name=None))
+
+
+def _design(grid: Grid, frame: pd.DataFrame) -> pd.DataFrame | None:
+    if not (set(grid.columns) >= _DESIGN_COLUMNS and "trial" in frame):
+        return None
+    design = frame[["participant"]].assign(correlation=grid.numbers("correlation", units=True))
+    if "study" in grid.columns:
+        design["study"] = labels(grid, "study")
+    return design.drop_duplicates()

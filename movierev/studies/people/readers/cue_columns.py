@@ -42,13 +42,18 @@ class CueColumns(NamedTuple):
 
 
 def find_cues(
-    grid: Grid, given: str | Iterable[str] | None, taken: list[str], chosen: Collection[str]
+    grid: Grid,
+    given: str | Iterable[str] | None,
+    taken: list[str],
+    chosen: Collection[str],
+    *,
+    may_be_ambiguous: bool = False,
 ) -> dict[str, CueColumns]:
     """The cues by name. `chosen` are the marks that the choices hold, such as a and b."""
     columns = [column for column in grid.columns if column not in taken]
-    readings = [_pairs_marked(columns, sides) for sides in _SIDES]
+    readings = [_pairs_marked(columns, sides, chosen) for sides in _SIDES]
     usable = [
-        {stem: cue for stem, cue in pairs.items() if _describes(grid, stem, cue)}
+        {stem: cue for stem, cue in pairs.items() if describes(grid, stem, cue)}
         for pairs in readings
     ]
 
@@ -60,7 +65,7 @@ def find_cues(
     attributes, rival, *_ = sorted(usable, key=merit, reverse=True)
     if given is not None:
         return _named(grid, split_names(given), taken, ChainMap(attributes, *readings), attributes)
-    if rival and merit(rival) == merit(attributes):
+    if rival and merit(rival) == merit(attributes) and not may_be_ambiguous:
         first, second = (" and ".join(next(iter(p.values())).columns) for p in (attributes, rival))
         raise MovierevError(
             f"The options could be {first}, or {second}. Name the {_HOW_TO_PAIR} with --cues."
@@ -86,10 +91,16 @@ def cues_named(names: Iterable[str], cues: Mapping[str, CueColumns]) -> set[str]
     return {name if name in cues else by_plain_name[plain_name(name)] for name in names}
 
 
-def _pairs_marked(columns: list[str], sides: Sides) -> dict[str, CueColumns]:
+def has_pairs(grid: Grid) -> bool:
+    return any(_pairs_marked(grid.columns, sides, ()) for sides in _SIDES)
+
+
+def _pairs_marked(
+    columns: list[str], sides: Sides, chosen: Collection[str]
+) -> dict[str, CueColumns]:
     """Columns whose names differ only in the mark."""
     by_name = {plain_name(column): column for column in columns}
-    pairs = {}
+    pairs, numbered = {}, {}
     for column in columns:
         for before, after in _around_mark(column, sides[0]):
             twin, *series = (
@@ -97,9 +108,15 @@ def _pairs_marked(columns: list[str], sides: Sides) -> dict[str, CueColumns]:
                 for mark in (sides[1], *_SIDES[sides])
             )
             stem = _stem(before, after)
-            if twin and not any(series) and any(map(str.isalpha, stem)):
+            if not twin or any(series):
+                continue
+            if any(map(str.isalpha, stem)):
                 pairs[stem] = CueColumns((column, twin), sides)
-    return pairs
+            elif stem.isdigit() and not sides[0].isdigit():
+                numbered[f"cue{stem}"] = CueColumns((column, twin), sides)
+    # With only a1, a2, b1 and b2, the numbers mark the options unless the choices say otherwise.
+    is_plain = len(numbered) > 2 or (bool(chosen) and set(chosen) <= set(sides))
+    return pairs or (numbered if is_plain else {})
 
 
 def _around_mark(name: str, side: str) -> Iterator[tuple[str, str]]:
@@ -140,11 +157,11 @@ def _stem(before: str, after: str) -> str:
     return f"{start} {after.lstrip(' _.-)]')}".strip()
 
 
-def _describes(grid: Grid, stem: str, cue: CueColumns) -> bool:
+def describes(grid: Grid, stem: str, cue: CueColumns) -> bool:
     """Not text, an id, or a record of the answer."""
     if not all(is_numeric(grid, column) for column in cue.columns):
         return False
-    values = grid.numbers(cue.columns[0])
+    values = grid.numbers(cue.columns[0], units=True)
     is_outcome = _OUTCOME.search(stem) or (
         _OUTCOME_IF_BINARY.search(stem) and values.nunique() <= 2
     )
