@@ -122,8 +122,9 @@ def measured_columns(grid: Grid, but: Iterable[str] = ()) -> tuple[list[str], di
 
 
 def _known_values(grid: Grid, column: str) -> "pd.Series[float]":
-    if holds_numbers(grid.cells[column]):
-        return grid.numbers(column)
+    numbers = grid.numbers(column, units=True)
+    if holds_numbers(grid.cells[column]) or numbers.notna().all():
+        return numbers
     cells = grid.known(column)
     typed = {cell: cell.lower() for cell in cells.unique()}
     lacking = [cell for cell, word in typed.items() if _NO_NUMBER.fullmatch(word)]
@@ -132,4 +133,4 @@ def _known_values(grid: Grid, column: str) -> "pd.Series[float]":
     # Beside M, an F is no "false".
     words = next((pair for pair in _INITIALS if set(typed.values()) == set(pair)), _YES_NO)
     answers = cells.map({cell: words.get(word, np.nan) for cell, word in typed.items()})
-    return grid.numbers(column, units=True).loc[cells.index].fillna(answers.astype(float))
+    return numbers.loc[cells.index].fillna(answers.astype(float))

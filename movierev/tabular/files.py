@@ -5,7 +5,21 @@ from pathlib import Path
 from movierev.errors import MovierevError
 from movierev.limits import require_at_most
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".parquet", ".json", ".jsonl", ".gz")
+TABLE_SUFFIXES = (
+    ".csv",
+    ".tsv",
+    ".xlsx",
+    ".xls",
+    ".ods",
+    ".parquet",
+    ".json",
+    ".jsonl",
+    ".gz",
+    ".rdata",
+    ".rda",
+    ".rds",
+    ".sav",
+)
 
 
 def read_limited(path: Path, limit: int) -> bytes:

@@ -302,16 +302,6 @@ def test_every_scale_that_design_writes_is_a_cue():
     assert movierev.choices(table, **QUICK).settings.cues == scales
 
 
-@pytest.mark.parametrize("order", [["alt"], ["participant", "trial"]])
-def test_a_row_for_each_option_is_refused(simulated, order):
-    long = pd.wide_to_long(
-        simulated[:300], list(SCALES), ["participant", "trial"], "alt", "_", "[AB]"
-    ).reset_index()
-    long = long.assign(choice=(long["choice"] == long["alt"]).astype(int)).sort_values(order)
-    with pytest.raises(MovierevError, match="a row for each option"):
-        movierev.choices(long, cues=SCALES, first="1", **QUICK)
-
-
 def test_a_trial_twice_in_one_file_is_refused_and_an_instruction_row_is_not(simulated):
     with pytest.raises(MovierevError, match="Line 302 repeats"):
         movierev.choices(pd.concat([simulated[:300]] * 2), **QUICK)

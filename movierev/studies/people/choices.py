@@ -111,7 +111,10 @@ def _read(given: ChoiceSettings, inputs: Inputs) -> ChoiceData:
         cues=list(trials.differences.columns),
         train=given.train or (None if "day" in trials.frame else TRAINING_TRIALS),
     )
-    people, too_few = _people(trials.frame, trials.differences, settings.train)
+    # With --train, no day is the one to fit.
+    late = [] if settings.train else trials.facts.no_first_day
+    trials = replace(trials, facts=replace(trials.facts, no_first_day=late))
+    people, too_few = _people(trials.frame, trials.differences, settings.train, late)
     return ChoiceData(settings, list(inputs.tables), trials, people, too_few)
 
 
@@ -147,6 +150,7 @@ def score_people(data: ChoiceData, context: RunContext, flexibility: Flexibility
         groups["trials"].to_numpy(),
         resample_people(correct, groups, seed),
     )
+    tested = {person.name for person in people}
     facts, frame, labels = data.trials.facts, data.trials.frame, fitted.labels()
     if SIMULATED_BY in frame:
         labels = labels.join(frame.groupby("participant")[SIMULATED_BY].first(), on="participant")
@@ -160,7 +164,7 @@ def score_people(data: ChoiceData, context: RunContext, flexibility: Flexibility
         people=labels,
         time_effect=time_effect(correct, groups, context.names),
         too_few=data.too_few,
-        facts=replace(facts, one_sided=[p for p in facts.one_sided if p not in data.too_few]),
+        facts=replace(facts, one_sided=[p for p in facts.one_sided if p in tested]),
         cue_units=units if any(map(asks_for_units, context.models)) else None,
         lower_chosen=_lower_chosen(data),
         assume_directions=[model.name for model in models if model.assumes_directions],
@@ -172,12 +176,14 @@ STUDY = study_of_tables(ChoiceSettings, _read, score_people)
 
 
 def _people(
-    frame: pd.DataFrame, differences: pd.DataFrame, train: int | None
+    frame: pd.DataFrame, differences: pd.DataFrame, train: int | None, late: list[str]
 ) -> tuple[list[Person], dict[str, int]]:
     values, chosen = differences.to_numpy(dtype=float), frame["chose_first"].to_numpy(dtype=bool)
     days = frame["day"].to_numpy() if "day" in frame else None
-    people, too_few = [], {}
+    people, too_few, left_out = [], {}, set(late)
     for name, places in frame.groupby("participant", sort=False).indices.items():
+        if name in left_out:
+            continue
         rows = np.asarray(places)
         training = train if days is None or train else int((days[rows] == days[rows[0]]).sum())
         assert training is not None
@@ -194,6 +200,8 @@ def _people(
                 blocks if days is None else days[rows[training:]],
             )
         )
+    if not people and not too_few:
+        raise MovierevError("Nobody has a day 1 to fit. Add its files, or give --train.")
     if not people:
         had = f"more than {train} trials" if train else "a second day"
         raise MovierevError(
