@@ -119,7 +119,7 @@ def _long_and_regular(text: str, delimiter: str) -> Sheet | None:
             io.BytesIO(text[start : end + 1].encode()),
             sep=delimiter,
             header=None,
-            dtype="category",
+            dtype=object,
             na_filter=False,
             skipinitialspace=True,
             skip_blank_lines=False,

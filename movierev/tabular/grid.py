@@ -175,8 +175,8 @@ def _with_middle(
     def texts(place: int) -> Any:
         if place >= middle.shape[1]:
             return np.full(len(middle), "", dtype=object)
-        column = middle[place].cat
-        return np.array([cell.strip() for cell in column.categories], dtype=object)[column.codes]
+        places, distinct = pd.factorize(middle[place].to_numpy())
+        return np.array([cell.strip() for cell in distinct], dtype=object)[places]
 
     def lines_with(row: dict[int, str]) -> Any:
         found = np.ones(len(middle), dtype=bool)

@@ -22,7 +22,7 @@ class Sheet:
     assumed_encoding: str | None = None
     """That of a text which is not Unicode, where the user named none."""
     middle: pd.DataFrame | None = None
-    """The lines that `rows` leaves out, as categories: a tenth of the memory, and of the time."""
+    """The lines that `rows` leaves out, by column, with equal cells sharing one string."""
     codes: dict[int, dict[str, float]] = field(default_factory=dict)
     """By a column's place, the number that each of its labels stands for."""
 
@@ -40,8 +40,9 @@ def as_rows(rows: Iterable[Iterable[Any]], first_line: int = 0) -> dict[int, lis
 def frame_sheet(frame: pd.DataFrame) -> Sheet:
     """The header is on line 0, so that a row's line is its number in the program that saved it."""
     cells = pd.DataFrame(
-        {place: _categories(column) for place, (_, column) in enumerate(frame.items())},
+        {place: _texts(column) for place, (_, column) in enumerate(frame.items())},
         index=pd.RangeIndex(1, len(frame) + 1),
+        dtype=object,
     )
     middle = cells.iloc[END_ROWS:-END_ROWS]
     rows = {line: row for line, *row in cells.drop(middle.index).itertuples(name=None)}
@@ -50,8 +51,8 @@ def frame_sheet(frame: pd.DataFrame) -> Sheet:
     )
 
 
-def _categories(column: "pd.Series[Any]") -> pd.Categorical:
+def _texts(column: "pd.Series[Any]") -> np.ndarray:
     places, distinct = pd.factorize(column)
     # A missing value has the place -1.
     texts = np.array([*map(cell_text, distinct.astype(object)), ""], dtype=object)
-    return pd.Categorical(texts).take(places)
+    return texts[places]
