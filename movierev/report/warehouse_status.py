@@ -73,6 +73,7 @@ def _overview(sections: dict[str, Rows]) -> list[str]:
             ],
         ),
         _waiting(found["waiting"], found["candidates"]),
+        _unplaced(found["unplaced"]),
         _section(
             f"{sum(row['records'] for row in found['set_aside']):,} records are set aside",
             ["collection", "records", "why"],
@@ -116,6 +117,24 @@ def _waiting(waiting: list[dict[str, Any]], candidates: list[dict[str, Any]]) ->
         if title and year:
             lines += ["  if it is a film of its own:", f"    {_match_command(title, year, None)}"]
     return "\n".join(map(printable, lines)) + ("\n..." if len(in_order) > _SHOWN else "")
+
+
+def _unplaced(films: list[dict[str, Any]]) -> str:
+    """For each reason, its count and its first films."""
+    rows = []
+    for reason in dict.fromkeys(film["reason"] for film in films):
+        its = [film for film in films if film["reason"] == reason]
+        rows += [
+            [
+                "" if place else f"{len(its):,} with {reason}",
+                _cut(film["title"] or film["imdb_id"], 40),
+                film["year"],
+            ]
+            for place, film in enumerate(its[:3])
+        ]
+    title = "Films that may be in a top 100, but cannot be ranked"
+    table = _section(title, ["why", "first of them", "year"], rows, shown=len(rows))
+    return table and f'{table}\nFor all: movierev sql "FROM unplaced_films(100)"'
 
 
 def _match_command(title: str, year: int | None, film_id: str | None) -> str:

@@ -86,14 +86,10 @@ class FilmData:
         }
         return films.reset_index(drop=True), origin
 
-    def waiting(self) -> pd.DataFrame:
-        """The grosses and candidates of the rows without a film, once for each title and year."""
-        query = """
-            SELECT
-                year, max(COLUMNS('^gross_')), flatten(list(candidates)) AS candidates
-            FROM waiting WHERE year IS NOT NULL GROUP BY year, lower(title) ORDER BY ALL
-        """
-        return self._connection.execute(query).df()
+    def unplaced(self, top: int, ranking: str) -> list[dict[str, Any]]:
+        """The films that may be among a year's `top` by a gross, but cannot be ranked by it."""
+        query = "SELECT film FROM unplaced_films($1, ranking := $2::VARCHAR) AS film"
+        return [film for (film,) in self._connection.execute(query, [top, ranking]).fetchall()]
 
     def counts(self, variable: str) -> dict[int, int]:
         """How many films of each year have a value."""
@@ -105,7 +101,7 @@ class FilmData:
         return dict(self._connection.execute(query, [variable]).fetchall())
 
     def grosses(self, top: int) -> dict[int, str]:
-        """The gross that ranks each year: the US one, unless the biggest films mostly lack it."""
+        """The gross that ranks each year, as in `top_films`."""
         return dict(self._connection.execute("FROM ranking_gross(?)", [top]).fetchall())
 
     def listed_by(self, source: str) -> dict[int, int]:

@@ -55,6 +55,7 @@ _OVERVIEW = {
         ) AS offered JOIN movies AS films USING (imdb_id)
         ORDER BY gross DESC, offered.title, offered.year, place
     """,
+    "unplaced": "FROM unplaced_films(100)",
     "set_aside": """
         SELECT collection, problem, count(*) AS records FROM set_aside
         GROUP BY ALL ORDER BY records DESC, collection, problem
@@ -132,8 +133,8 @@ def status(film: str | None = None, *, home: Home = None) -> "dict[str, pd.DataF
     """Tables that describe the warehouse or, given a title or an IMDb id, one film.
 
     For the warehouse: `coverage`, `gaps`, `collections`, `counts_from`, `conflicts`, `waiting`,
-    `candidates`, `set_aside`, `decisions` and `purges`. For a film: `observations`, `film`,
-    `not_used` and `decisions`.
+    `candidates`, `unplaced`, `set_aside`, `decisions` and `purges`. For a film: `observations`,
+    `film`, `not_used` and `decisions`.
     """
     import pandas as pd
 

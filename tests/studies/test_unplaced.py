@@ -41,3 +41,15 @@ def test_a_year_with_many_is_no_top_list(films):
     films({2015: 14, 2016: 0})
     with pytest.raises(MovierevError, match="14 of the top films of 2015 could not be placed"):
         movierev.evaluate(2015, **QUICK)
+
+
+def test_a_year_with_scattered_us_grosses_is_no_default_test_year(films, say):
+    films({2015: 0, 2016: 0})
+    later = [(f"tt92017{place:02}1", f"Harbour {place}", 2017) for place in range(20)]
+    grosses = [(*film, "gross_worldwide", 1e8 - 1e6 * n) for n, film in enumerate(later)]
+    grosses += [(*film, "gross_domestic", 4e7 - 1e6 * n) for n, film in enumerate(later[5:])]
+    budgets = [(*film, "budget", 1e6 * (n + 1)) for n, film in enumerate(later)]
+    say("wikipedia", grosses + budgets)
+    assert movierev.evaluate(2015, **QUICK).selection.test_years == [2016]
+    asked = movierev.evaluate(2015, criterion="gross_domestic", **QUICK).selection
+    assert (asked.test_years, asked.provenance.unplaced) == ([2016, 2017], [0, 0, 5])

@@ -76,11 +76,12 @@ SELECT
     label
 FROM judged;
 
--- A copy must not bring back a gross that was set aside where it came from.
+-- A copy must not bring back a gross that was set aside where it came from, unless only for
+-- its territory, which the copy may know.
 UPDATE said SET problem = said.variable || ' repeats a value that is set aside in ' || doubted.collection
 FROM (
     SELECT films.imdb_id, variable, value, min(collection) AS collection
-    FROM (FROM current_records WHERE problem IS NOT NULL AND variable LIKE 'gross%' AND currency = 'USD') AS bad
+    FROM (FROM current_records WHERE problem NOT LIKE '%territory%' AND variable LIKE 'gross%' AND currency = 'USD') AS bad
     JOIN sources USING (source)
     JOIN (SELECT DISTINCT imdb_id, variable, value FROM said WHERE is_copy) AS copied USING (variable, value)
     JOIN films ON films.imdb_id = copied.imdb_id

@@ -63,6 +63,7 @@ def as_json(result: Evaluation) -> dict[str, Any]:
             "stand_ins": provenance.stand_ins,
             "notes": provenance.notes,
             "unplaced": sum(provenance.unplaced),
+            "unplaced_films": provenance.unplaced_films,
             "films": result.selection.complete.groupby("year").size().to_dict(),
         },
         "models": result.accuracy.to_dict("records"),

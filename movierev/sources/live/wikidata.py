@@ -10,11 +10,11 @@ from movierev.sources.live.job import Job, batches
 from movierev.sources.records import FACEBOOK_PAGE, Film, Record
 
 HOST = "www.wikidata.org"
-PARSER_VERSION = 1
+PARSER_VERSION = 2
 
 _IMDB_ID, _FACEBOOK_NAME, _COST, _BOX_OFFICE = "P345", "P2013", "P2130", "P2142"
 _PLACE, _DATE, _PART = "P3005", "P585", "P518"
-_GROSS_IN = {"Q13780930": "gross_worldwide", "Q30": "gross_domestic"}
+_WORLD, _UNITED_STATES, _NORTH_AMERICA, _CANADA = "Q13780930", "Q30", "Q49", "Q16"
 _US_DOLLAR = "Q4917"
 # As many as fit in a search's 300 characters.
 _IDS_A_SEARCH = 16
@@ -70,22 +70,18 @@ def imdb_ids(item: Any) -> list[str]:
 
 
 def item_records(film: Film, item: Any) -> Iterator[Record]:
-    """The best claim for each variable: a preferred one, and then the newest."""
-    claims: dict[str, list[Any]] = defaultdict(list)
-    for claim in _claims(item, _COST):
-        if not _qualifiers(claim, _PART):
-            claims["budget"].append(claim)
-    for claim in _claims(item, _BOX_OFFICE):
-        places = [place["id"] for place in _qualifiers(claim, _PLACE)]
-        if not places:
-            yield _amount(film, "gross_worldwide", claim)._replace(
-                problem="its territory is not stated"
-            )
-        for place in set(places) & set(_GROSS_IN):
-            if not _qualifiers(claim, _PART):
-                claims[_GROSS_IN[place]].append(claim)
-    for variable, rivals in claims.items():
-        yield _amount(film, variable, max(rivals, key=_standing))
+    """The best claim for each variable and currency, and the claims that are no whole figure."""
+    rivals: dict[tuple[str, str | None], list[tuple[Any, Record]]] = defaultdict(list)
+    for name in (_COST, _BOX_OFFICE):
+        for claim in _claims(item, name):
+            record = _amount(film, "budget", claim) if name == _COST else _gross(film, claim)
+            if _qualifiers(claim, _PART):
+                record = record._replace(problem="it applies only to a part")
+            if record.problem:
+                yield record
+            else:
+                rivals[record.variable, record.currency].append((claim, record))
+    yield from map(_best, rivals.values())
     for claim in _claims(item, _FACEBOOK_NAME):
         yield Record(film, FACEBOOK_PAGE, text=_value(claim["mainsnak"]))
 
@@ -108,10 +104,31 @@ def _qualifiers(claim: Any, name: str) -> list[Any]:
     return [_value(snak) for snak in snaks if snak["snaktype"] == "value"]
 
 
-def _standing(claim: Any) -> tuple[bool, bool, str]:
-    in_dollars = _value(claim["mainsnak"])["unit"].endswith(f"/{_US_DOLLAR}")
-    newest = max((date["time"] for date in _qualifiers(claim, _DATE)), default="")
-    return in_dollars, claim["rank"] == "preferred", newest
+def _gross(film: Film, claim: Any) -> Record:
+    places = {place["id"] for place in _qualifiers(claim, _PLACE)}
+    if places - {_CANADA} and places <= {_UNITED_STATES, _NORTH_AMERICA, _CANADA}:
+        return _amount(film, "gross_domestic", claim)
+    record = _amount(film, "gross_worldwide", claim)
+    if _WORLD in places:
+        return record
+    problem = "the gross of another territory" if places else "its territory is not stated"
+    return record._replace(problem=problem)
+
+
+def _best(rivals: list[tuple[Any, Record]]) -> Record:
+    """A preferred claim, and then the newest. A gross well below another is an early one."""
+    rivals = [rival for rival in rivals if rival[0]["rank"] == "preferred"] or rivals
+    largest = max(record.value or 0 for _, record in rivals)
+
+    def standing(rival: tuple[Any, Record]) -> tuple[bool, str, float]:
+        claim, record = rival
+        newest = max((date["time"] for date in _qualifiers(claim, _DATE)), default="")
+        if record.variable == "budget":
+            # As of a range, the low end counts.
+            return True, newest, -(record.value or 0)
+        return (record.value or 0) >= 0.9 * largest, newest, record.value or 0
+
+    return max(rivals, key=standing)[1]
 
 
 def _amount(film: Film, variable: str, claim: Any) -> Record:

@@ -17,7 +17,7 @@ from movierev.sources.records import Film, Record
 from movierev.sources.wikipedia_details import infobox_records
 
 HOST = "en.wikipedia.org"
-PARSER_VERSION = 2
+PARSER_VERSION = 3
 
 _VIEWS = "/api/rest_v1/metrics/pageviews/per-article/en.wikipedia/all-access/user"
 _TITLES_A_CALL = 50

@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from movierev.errors import MovierevError
-from movierev.sources.money.currencies import SHARED_SIGNS, currency_code
+from movierev.sources.money.currencies import SHARED_SIGNS, currency_code, local_currencies
 from movierev.sources.records import Film, Record
 from movierev.tabular.numbers import (
     NUMERAL,
@@ -26,6 +26,7 @@ _POWERS = {
 }
 _GERMAN_SCALES = {"tsd", "mio", "millionen", "mrd", "milliarden"}
 _RUPEE_POWERS = {5, 7}
+_WIDEST_RANGE = 20
 _SCALE = "|".join(sorted(_POWERS, key=len, reverse=True))
 
 _FIGURE = re.compile(
@@ -75,18 +76,21 @@ def parse_amount(text: str) -> Amount:
         raise MovierevError(f"{wording[:80]!r} is not a readable amount: {reason}.") from None
 
 
-def amount_record(film: Film, variable: str, text: str) -> Record:
-    """The record of an amount with its wording, or with the reason that it cannot be read."""
+def amount_record(film: Film, variable: str, text: str, countries: str = "") -> Record:
+    """The record of an amount with its wording, or with the reason that it cannot be read.
+
+    `countries` are the film's, which say what a bare "¥", "£", "Rs" or "kr" is.
+    """
     wording = " ".join(text.split())
     try:
-        low, high, currency = _amount(wording)
+        low, high, currency = _amount(wording, countries)
     except ValueError as reason:
         problem = f"{variable} is not a readable amount: {reason}"
         return Record(film, variable, text=wording[:LONGEST_TEXT], problem=problem)
     return Record(film, variable, low, currency, wording, value_high=high if high > low else None)
 
 
-def _amount(wording: str) -> Amount:
+def _amount(wording: str, countries: str = "") -> Amount:
     # Tables hold tens of thousands of these, which need none of the slow steps below.
     if plain := _WHOLE_DOLLARS.fullmatch(wording):
         dollars = float(plain[1].replace(",", ""))
@@ -114,10 +118,16 @@ def _amount(wording: str) -> Amount:
     if first.power is None and last.power:
         shared = first.number.scaleb(last.power)
         low = low if shared > high and low >= 10_000 else shared
+    # "73-74,000" shares its thousands.
+    elif first.power is None and low >= 1:
+        while low * 1000 <= high:
+            low *= 1000
     if low > high:
         raise ValueError("its range runs backwards")
+    if high > low * _WIDEST_RANGE > 0:
+        raise ValueError("the ends of its range are too far apart")
 
-    currency = _currency(first.marks + last.marks, remarks)
+    currency = _currency(first.marks + last.marks, remarks, countries)
     if currency is None and last.power in _RUPEE_POWERS:
         raise ValueError("it counts in lakh or crore but names no currency")
     return Amount(float(low), float(high), currency)
@@ -157,13 +167,20 @@ def _number(digits: str, is_scaled: bool, is_continental: bool) -> Decimal | Non
     return exact_number(digits, ".")
 
 
-def _currency(marks: list[str], remarks: list[str]) -> str | None:
+def _currency(marks: list[str], remarks: list[str], countries: str) -> str | None:
+    stated = [currency_code(remark.removeprefix("in ")) for remark in remarks]
+    if len(set(marks)) == 1 and not any(stated):
+        local = local_currencies(marks[0].replace("\N{FULLWIDTH YEN SIGN}", "¥"), countries)
+        if len(local) > 1:
+            raise ValueError(f"{marks[0]!r} could be {' or '.join(local)}")
+        if local:
+            return local[0]
     for mark in marks:
         if currency_code(mark) is None:
             raise ValueError(f"{mark[:30]!r} is not a scale or the mark of one currency")
     named = {currency_code(mark) for mark in marks if mark.lower() not in SHARED_SIGNS}
     # "$5 million (AUD)" is not in US dollars, but "€5 million (USD)" makes no sense.
-    named |= {currency_code(remark.removeprefix("in ")) for remark in remarks} - {None}
+    named |= set(stated) - {None}
     if "$" in marks:
         # "(Canadian)" and "(NZ)" say which dollar, but "(ca)" is circa and "[A]" a footnote.
         names = [remark for remark in remarks if re.match("[A-Z].", remark)]

@@ -65,6 +65,23 @@ _CODE_AND_SIGN = re.compile(r"([A-Z]{3})[$£¥€₹₩]?|[$£¥€₹₩]([A-Z]
 # Signs that several currencies use. A code or a name beside them says which is meant.
 SHARED_SIGNS = frozenset({"$", "£", "¥", "dollar", "dollars"})
 
+_RUPEES = {"India": "INR", "Pakistan": "PKR", "Nepal": "NPR", "Sri Lanka": "LKR"}
+_CROWNS = {"Sweden": "SEK", "Denmark": "DKK", "Norway": "NOK", "Iceland": "ISK"}
+_BY_COUNTRY = {
+    "¥": {"Japan": "JPY", "China": "CNY", "Hong Kong": "CNY"},
+    "£": {"United Kingdom": "GBP", "Egypt": "EGP"},
+    **dict.fromkeys(("rs", "₨", "rupee", "rupees"), _RUPEES),
+    **dict.fromkeys(("kr", "kronor", "kroner"), _CROWNS),
+}
+_DOLLARS = {
+    "Australia": "AUD",
+    "Canada": "CAD",
+    "Hong Kong": "HKD",
+    "New Zealand": "NZD",
+    "Singapore": "SGD",
+    "Taiwan": "TWD",
+}
+
 
 def currency_code(spelling: str) -> str | None:
     """The ISO code for a sign, code or name; None if it is unknown or, like "Rs", ambiguous."""
@@ -74,6 +91,23 @@ def currency_code(spelling: str) -> str | None:
         return code
     key = compact.casefold()
     return _BY_SPELLING.get(key) or _BY_SPELLING.get(key.removesuffix("s") if key[4:] else key)
+
+
+def local_currencies(sign: str, countries: str) -> list[str]:
+    """What a sign that several currencies use, other than "$", stands for in these countries."""
+    meanings = _BY_COUNTRY.get(sign.lower().rstrip("."), {})
+    return sorted({code for country, code in meanings.items() if country in countries})
+
+
+def names_a_country(words: str) -> bool:
+    return any(local_currencies(sign, words) for sign in _BY_COUNTRY)
+
+
+def own_dollars(countries: str) -> list[str]:
+    """The dollars of a film's countries, if each has its own. Elsewhere "$" is the US dollar."""
+    if re.search(r"\w", re.sub("|".join([*_DOLLARS, r"\band\b"]), "", countries)):
+        return []
+    return [code for country, code in _DOLLARS.items() if country in countries]
 
 
 def linked_currency(target: str, label: str) -> str:

@@ -3,7 +3,7 @@
 import re
 
 from movierev.sources.money.amounts import LONGEST_TEXT, amount_record
-from movierev.sources.money.currencies import currency_code
+from movierev.sources.money.currencies import currency_code, names_a_country
 from movierev.sources.records import Film, Record
 
 DOMESTIC = "gross_domestic"
@@ -24,19 +24,23 @@ _AT_HOME = re.compile(
 )
 
 
-def gross_record(film: Film, figure: str, qualifier: str, unqualified: str | None) -> Record:
+def gross_record(
+    film: Film, figure: str, qualifier: str, unqualified: str | None, country: str = ""
+) -> Record:
     """The gross that `qualifier` names. One that names no territory is `unqualified`, if given."""
     plain = re.sub(r"[\W_]+", " ", qualifier[:LONGEST_TEXT].replace(".", "").lower())
     territory = " ".join(_NEUTRAL.sub(" ", plain).split())
+    # "¥900 million (China)" is in yuan, wherever the film is from.
+    places = qualifier if names_a_country(qualifier) else country
     if _EVERYWHERE.fullmatch(territory):
-        return amount_record(film, WORLDWIDE, figure)
+        return amount_record(film, WORLDWIDE, figure, places)
     if _AT_HOME.fullmatch(territory):
-        return amount_record(film, DOMESTIC, figure)
+        return amount_record(film, DOMESTIC, figure, places)
     if not territory or currency_code(territory):
-        record = amount_record(film, unqualified or WORLDWIDE, figure)
+        record = amount_record(film, unqualified or WORLDWIDE, figure, places)
         return record if unqualified else set_aside(record, "the gross names no territory")
     reason = f"not a whole domestic or worldwide gross ({territory})"
-    return set_aside(amount_record(film, WORLDWIDE, figure), reason)
+    return set_aside(amount_record(film, WORLDWIDE, figure, places), reason)
 
 
 def set_aside(record: Record, reason: str) -> Record:

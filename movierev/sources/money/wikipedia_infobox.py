@@ -1,49 +1,32 @@
 """Budget and grosses in Wikipedia's film infobox."""
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
 
-from movierev.sources.money.amounts import LONGEST_TEXT, amount_record
+from movierev.sources.money.amounts import amount_record
+from movierev.sources.money.currencies import own_dollars
+from movierev.sources.money.figures import SEVERAL_FILMS, WORLDWIDE_WORDS, Figure, figures_in
 from movierev.sources.money.grosses import DOMESTIC, WORLDWIDE, gross_record, set_aside
 from movierev.sources.records import Film, Record
 
 # Sources that differ by more than this factor are not estimates of the same thing.
 WIDEST_DISAGREEMENT = 2
 
-_SCALE = r"(?:thousand|million|billion|crore|lakh)s?"
-_BRACKETS = re.compile(r"\(([^()]*)\)")
-_HAS_AMOUNT = re.compile(rf"[$£€¥₹₩] ?[\d{{]|\b[A-Z]{{3}} \d|\d {_SCALE}|\d,\d{{3}}")
-_TRAILING_WORDS = re.compile(
-    rf"(.*\d\+?(?: ?(?i:{_SCALE}|m|bn)\b)?)\.?,? "
-    r"((?i:in |world|global|domestic|rental|gross|net|total|box office|as of|admission|ticket).*)"
-)
-_ALTERNATIVES = re.compile(r"(?:;| or | / |, (?=[$£€¥₹₩]))(?![^()]*\))")
-_LABEL = re.compile(r"[A-Z][A-Za-z ./&-]{1,60}")
-_UNKNOWN = re.compile(r"[-\u2013\u2014?]*|n/?a|tb[ad]|unknown|not available", re.IGNORECASE)
-_ADJUSTED = re.compile(
-    r"equivalent to.*\bin\b|inflation|(?<!un)adjusted|today|\d{4} (?:dollars|prices|value|money)",
+_NOT_PRODUCTION = re.compile(
+    r"\b(?:marketing|advertising|p&a|promotion|re-?release|restoration|version|edition|cut"
+    r"|reshoots?)\b",
     re.IGNORECASE,
 )
-_NOT_THIS_BUDGET = re.compile(
-    r"\b(?:films|movies|parts?|shared|combined|both|trilogy|series|together|marketing|advertising"
-    r"|p&a|promotion|re-?release|restoration|version|edition|cut|reshoots?)\b",
-    re.IGNORECASE,
+_WHOLE_BUDGET = re.compile(
+    r"\b(?:net|gross|est|estimated?|total|final|production|(?:after|before) .*)\b", re.IGNORECASE
 )
 _NORTH_AMERICA = re.compile(r"United States|\bU\.?S|America|Canada")
-
-
-class _QualifiedAmount(NamedTuple):
-    amount: str
-    qualifier: str
-    wording: str
-    is_adjusted: bool
+_SAYS_US = re.compile(r"\bU\.?S|(?i:\bus(?:d|\$)|States|America)")
 
 
 def field_records(film: Film, budget: str, gross: str, country: str) -> list[Record]:
     """The records in the plain text of the infobox's fields, which have a figure a line."""
-    records = [_budget(film, figure) for figure in _figures(budget)]
-    records += [_gross(film, figure, country) for figure in _figures(gross)]
+    records = [_budget(film, figure, country) for figure in figures_in(budget)]
+    records += _grosses(film, list(figures_in(gross)), country)
     groups: dict[tuple[str, str | None], list[Record]] = {}
     for record in records:
         if not record.problem:
@@ -52,15 +35,34 @@ def field_records(film: Film, budget: str, gross: str, country: str) -> list[Rec
     return usable + [record for record in records if record.problem]
 
 
-def _budget(film: Film, figure: _QualifiedAmount) -> Record:
-    record = _checked(amount_record(film, "budget", figure.amount), figure)
-    if not record.problem and _NOT_THIS_BUDGET.search(figure.qualifier):
-        return set_aside(record, f"not this film's production budget ({figure.qualifier[:80]})")
+def _budget(film: Film, figure: Figure, country: str) -> Record:
+    record = _checked(amount_record(film, "budget", figure.amount, country), figure, country)
+    words = figure.qualifier
+    is_a_part = figure.own_words and not _WHOLE_BUDGET.search(figure.own_words)
+    if not record.problem and (
+        is_a_part or SEVERAL_FILMS.search(words) or _NOT_PRODUCTION.search(words)
+    ):
+        return set_aside(record, f"not this film's production budget ({words[:80]})")
     return record
 
 
-def _gross(film: Film, figure: _QualifiedAmount, country: str) -> Record:
-    record = _checked(gross_record(film, figure.amount, figure.qualifier, WORLDWIDE), figure)
+def _grosses(film: Film, figures: list[Figure], country: str) -> list[Record]:
+    """A gross that names no territory is the worldwide one, unless another says that it is."""
+    read = [(_gross(film, f, country), WORLDWIDE_WORDS.search(f.qualifier)) for f in figures]
+    stated = {record.currency for record, says_so in read if says_so and not record.problem}
+    return [
+        set_aside(record, "the gross names no territory, and another is the worldwide one")
+        if record.variable == WORLDWIDE
+        and record.currency in stated
+        and not (says_so or record.problem)
+        else record
+        for record, says_so in read
+    ]
+
+
+def _gross(film: Film, figure: Figure, country: str) -> Record:
+    record = gross_record(film, figure.amount, figure.qualifier, WORLDWIDE, country)
+    record = _checked(record, figure, country)
     is_foreign = record.currency != "USD" or (country and not _NORTH_AMERICA.search(country))
     says_only_domestic = not re.search(r"U\.?S|States|America", figure.qualifier, re.IGNORECASE)
     if record.variable == DOMESTIC and is_foreign and says_only_domestic and not record.problem:
@@ -68,12 +70,19 @@ def _gross(film: Film, figure: _QualifiedAmount, country: str) -> Record:
     return record
 
 
-def _checked(record: Record, figure: _QualifiedAmount) -> Record:
+def _checked(record: Record, figure: Figure, country: str) -> Record:
     record = record._replace(text=figure.wording)
     if figure.is_adjusted:
         return set_aside(record, f"{record.variable} is adjusted for inflation")
     if not record.problem and record.currency is None:
         return set_aside(record, f"{record.variable} names no currency")
+    if not record.problem and record.currency == "USD" and (own := own_dollars(country)):
+        words = f"{figure.amount} {figure.qualifier}"
+        # In "A$5 million ($4 million)" the bare sign is set against the country's own.
+        is_converted = re.search(r"[A-Z](?<!US)\$|\b(?!USD)[A-Z]{2}D\b", figure.wording)
+        if not (is_converted or _SAYS_US.search(words) or WORLDWIDE_WORDS.search(words)):
+            reason = f"{record.variable} has a bare $, which could be USD or {' or '.join(own)}"
+            return set_aside(record._replace(currency=None), reason)
     return record
 
 
@@ -87,61 +96,3 @@ def _reconciled(rivals: list[Record]) -> list[Record]:
         return [set_aside(record, "the infobox's figures disagree") for record in rivals]
     wording = "; ".join(record.text or "" for record in rivals)
     return [rivals[0]._replace(value=low, value_high=high if high > low else None, text=wording)]
-
-
-def _figures(field: str) -> Iterator[_QualifiedAmount]:
-    heading = ""
-    for line in _lines(field):
-        if line.endswith(":"):
-            heading = line
-            continue
-        label, _, rest = line.rpartition(": ") if ": " in line.partition("(")[0] else ("", "", line)
-        brackets = _BRACKETS.findall(rest)
-        others = [text for text in brackets if _HAS_AMOUNT.search(text)]
-        remarks = [text for text in brackets if text not in others]
-        amount, trailing = _split(" ".join(_BRACKETS.sub(" ", rest).split()))
-        qualifier = " ".join(filter(None, [heading, label, trailing, *remarks]))
-        # The remarks go along because one may name the currency.
-        remarked = amount + "".join(f" ({remark})" for remark in remarks)
-        yield _QualifiedAmount(
-            remarked, qualifier, line, bool(_ADJUSTED.search(f"{amount} {qualifier}"))
-        )
-        # A figure in brackets is the same sum in another currency, or in another year's money.
-        for other in others:
-            amount, trailing = _split(re.sub(r"^(?:equivalent to|or) ", "", other))
-            is_adjusted = bool(_ADJUSTED.search(f"{other} {qualifier}")) or (
-                bool(re.search(r"\bin \d{4}", trailing))
-            )
-            yield _QualifiedAmount(amount, f"{qualifier} {trailing}".strip(), line, is_adjusted)
-
-
-def _split(text: str) -> tuple[str, str]:
-    """An amount, and the words after it."""
-    first_words = re.search(r" (?:in|as of) ", text)
-    if first_words and re.search(r"\d|\}", text[: first_words.start()]):
-        amount, trailing = _split(text[: first_words.start()])
-        return amount, (trailing + text[first_words.start() :]).strip()
-    found = _TRAILING_WORDS.fullmatch(text)
-    return (found[1], found[2]) if found else (text, "")
-
-
-def _lines(field: str) -> list[str]:
-    lines: list[str] = []
-    tidied = (" ".join(line.split()).lstrip("*•# ") for line in field.splitlines())
-    written = [line for line in tidied if not _UNKNOWN.fullmatch(line)]
-    # A list that opens with a label, such as "Japan", puts each label above its figure.
-    labels_lead = len(written) > 1 and bool(_LABEL.fullmatch(written[0]))
-    for line in written:
-        if labels_lead and _LABEL.fullmatch(line):
-            lines.append(f"{line}:")
-            continue
-        # A break before "million" or before a remark does not start a new figure.
-        continues = re.match(rf"\(|{_SCALE}\b|[-\u2013]", line, re.IGNORECASE) or not (
-            re.search(r"\d", line) or line.endswith(":") or line == "or"
-        )
-        if lines and continues:
-            lines[-1] = f"{lines[-1]} {line}"[: 2 * LONGEST_TEXT]
-        elif line != "or":
-            lines.append(line[: 2 * LONGEST_TEXT])
-    parts = (part.strip() for line in lines for part in _ALTERNATIVES.split(line))
-    return [part.removeprefix("or ").removesuffix(" or") for part in parts if part]

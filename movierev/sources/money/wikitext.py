@@ -5,7 +5,8 @@ from decimal import Decimal
 from typing import TYPE_CHECKING
 
 from movierev.errors import MovierevError
-from movierev.sources.money.currencies import currency_code, linked_currency
+from movierev.sources.money.currencies import SHARED_SIGNS, currency_code, linked_currency
+from movierev.sources.money.figures import HAS_AMOUNT
 
 if TYPE_CHECKING:
     from mwparserfromhell.nodes import Node, Template
@@ -23,11 +24,12 @@ _OPENING = re.compile(r"\{\{\s*(?:template:)?infobox[ _]+(?:film|movie)\s*(?=[|}
 _NOTES = re.compile(
     r"efn.*|sfn.*|refn|r|rp|ref|ref label|note|notetag|#tag:ref|cite.*|citation.*|cn|fact|harv.*"
     r"|better.*|cbignore|dead link|webarchive|clarify|dubious|failed verification|unreliable.*"
-    r"|update.*|verify.*|when|estimation|estimated?|est\.?|approx\.?|increase|decrease"
+    r"|update.*|verify.*|when|increase|decrease"
 )
 _LISTS = re.compile(r"plain ?list|flat ?list|unbulleted list|ubl|ublist|ubil|hlist|bulleted list")
 _WRAPPERS = re.compile(
     r"small(?:er)?|big|no ?wrap|nobr|nobold|abbr|tooltip|format ?price|circa|c\."
+    r"|estimation|estimated?|est\.?|approx\.?|flag(?:country|u)?|(?:citation needed|cn) span"
 )
 _CHARACTERS = {
     **dict.fromkeys(("nbsp", "space", "spaces", "thinsp", "nbs"), " "),
@@ -54,7 +56,7 @@ def infobox_values(wikitext: str, names: tuple[str, ...]) -> dict[str, str]:
         if not found or not _OPENING.match(str(found[0])):
             raise MovierevError("The film infobox has unbalanced brackets.")
         values = {str(each.name).strip().lower(): each.value for each in found[0].params}
-        return {name: _plain(values[name]).strip() for name in names if name in values}
+        return {name: _field(values[name]) for name in names if name in values}
     except (ParserError, RecursionError):
         raise MovierevError("The film infobox has unbalanced brackets.") from None
 
@@ -72,6 +74,13 @@ def _infobox_source(wikitext: str) -> str:
         if depth == 0:
             return source[: braces.end()]
     raise MovierevError(f"The film infobox does not end within {LONGEST_INFOBOX:,} characters.")
+
+
+def _field(code: "Wikicode") -> str:
+    """A field whose only amount is in markup that shows nothing stays in view, to be refused."""
+    text, source = _plain(code).strip(), " ".join(str(code).split())
+    hides_amount = not re.search(r"\d", text) and HAS_AMOUNT.search(source.replace("&nbsp;", " "))
+    return f"{{{source}}}" if hides_amount else text
 
 
 def _plain(code: "Wikicode") -> str:
@@ -97,7 +106,7 @@ def _node(node: "Node") -> str:
 def _template(template: "Template") -> str:
     written = " ".join(_plain(template.name).replace("_", " ").split())
     name = written.lower()
-    if _NOTES.fullmatch(name) or template.has("date") or template.has("reason"):
+    if _NOTES.fullmatch(name) and not name.endswith(" span"):
         return ""
     given = [_plain(each.value).strip() for each in template.params if each.name.strip().isdigit()]
     first, second, *_ = [*given, "", ""]
@@ -117,11 +126,18 @@ def _template(template: "Template") -> str:
         return f" INR {first} {_RUPEE_UNITS.get(second, '')}"
     if name == "currency":
         code = second or (_plain(template.get("code").value) if template.has("code") else "USD")
-        return f" {code.strip().upper()} {first}"
+        amount = _plain(template.get("amount").value) if template.has("amount") else first
+        return f" {code.strip().upper()} {amount.strip()}"
+    if written in SHARED_SIGNS:
+        return f" {written}{first}"
     if currency := currency_code(written) or currency_code(written.upper()):
         return f" {currency} {first}"
+    amounts = [" ".join(text.split()) for text in given if HAS_AMOUNT.search(text)]
+    if template.has("date") or template.has("reason"):
+        # A tag that asks for a source shows only the text that it is wrapped around.
+        return first if amounts else ""
     # Left in view, so that the figure beside it is refused rather than misread.
-    return f"{{{name}}}"
+    return f"{{{name}}}" + "".join(f" {{{text}}}" for text in amounts if name != "inflation")
 
 
 def _dates(given: list[str]) -> str:

@@ -3,7 +3,7 @@
 import hashlib
 import shlex
 from dataclasses import dataclass, field, fields, replace
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import pandas as pd
 
@@ -20,7 +20,7 @@ from movierev.studies.movies.cues import (
     with_cues,
 )
 from movierev.studies.movies.settings import FilmSettings
-from movierev.studies.movies.unplaced import MOST_UNPLACED, count_unplaced
+from movierev.studies.movies.unplaced import MOST_UNPLACED, SETTLE, unplaced_notes, waiting_by_year
 from movierev.years import format_years
 
 # The paper's four cues, in its order, each with the stand-ins that may take its place.
@@ -35,7 +35,6 @@ USABLE = 0.5
 GROSSES = ("gross_domestic", "gross_worldwide")
 
 _BUNDLED_CUES = ("budget", "critic_reviews", "imdb_score", "imdb_votes")
-_SETTLE = "`movierev status` shows the films that each may be, and `movierev match` settles it."
 _FILM_COLUMNS = ["year", "rank", "imdb_id", "title"]
 
 ItsSettings = TypeVar("ItsSettings", bound=FilmSettings)
@@ -60,7 +59,8 @@ class Provenance:
         notes: What the user should know of the selection.
         collections: The size of each collection in the warehouse.
         decisions: The corrections, matches and withdrawals in force.
-        unplaced: For each year, how many of its top films wait to be matched, and so are left out.
+        unplaced: For each year, how many films that may be among its top could not be ranked.
+        unplaced_films: The `imdb_id`, `title`, `year` and `reason` of each of those.
     """
 
     known: list[int]
@@ -70,6 +70,7 @@ class Provenance:
     collections: dict[str, int]
     decisions: list[str]
     unplaced: list[int] = field(default_factory=list)
+    unplaced_films: list[dict[str, Any]] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -151,19 +152,26 @@ def select_films(data: FilmData, settings: ItsSettings) -> Selection[ItsSettings
         raise MovierevError(f"{criterion} is the criterion, so it cannot be a cue. Change --cues.")
 
     years = _years(data.counts(criterion), criterion, settings)
+    if ranking == GROSSES[0] and not (
+        settings.criterion or settings.ranking or settings.test_years
+    ):
+        # Scattered US grosses make no top list.
+        own = data.grosses(settings.top)
+        years = [year for year in years if year == settings.train_year or own.get(year) == ranking]
     every_film, origin = data.films(years)
     rankable = every_film.dropna(subset=[criterion, ranking])
     ordered = rankable.sort_values(["year", ranking, "imdb_id"], ascending=[True, False, True])
     top = ordered.assign(rank=ordered.groupby("year").cumcount() + 1)
     top = with_cues(top[top["rank"] <= settings.top], settings.cues or (), data.variables)
 
-    unplaced = count_unplaced(data.waiting(), top, ranking, settings.top)
-    for year, count in unplaced.items():
+    unplaced = data.unplaced(settings.top, ranking) if ranking in GROSSES else []
+    waiting = waiting_by_year([film for film in unplaced if film["year"] in years])
+    for year, count in waiting.items():
         if count > MOST_UNPLACED * min(settings.top, count + (top["year"] == year).sum()):
             if year in (settings.train_year, *settings.years_to_test):
                 raise MovierevError(
                     f"{count} of the top films of {year} could not be placed, so the rest are "
-                    f"no top {settings.top}. {_SETTLE}"
+                    f"no top {settings.top}. {SETTLE}"
                 )
             years.remove(year)
 
@@ -178,11 +186,9 @@ def select_films(data: FilmData, settings: ItsSettings) -> Selection[ItsSettings
     following = range(settings.train_year + 1, settings.train_year + 11)
     if settings.test_years is None and (lacking := set(following) - set(test_years)):
         notes.append(f"Too few films to test on in {format_years(lacking)}.")
-    if unplaced:
-        by_year = ", ".join(f"{year}\xa0({count})" for year, count in unplaced.items())
-        notes.append(
-            f"{sum(unplaced.values())} of the top films could not be placed: {by_year}. {_SETTLE}"
-        )
+    used = [settings.train_year, *test_years]
+    notes += unplaced_notes([film for film in unplaced if film["year"] in (*used, *waiting)])
+    unplaced = [film for film in unplaced if film["year"] in used]
     if notes and not data.holds_bundled_films() and settings.train_year in BUNDLED_YEARS:
         notes.append("These are your own films alone. `movierev ingest` adds the bundled ones.")
     if settings.cutoff:
@@ -191,7 +197,6 @@ def select_films(data: FilmData, settings: ItsSettings) -> Selection[ItsSettings
             f"{settings.cutoff.date()} are used. Your undated ones count from their ingestion."
         )
 
-    used = [settings.train_year, *test_years]
     if settings.log and (negative := negative_cues(top[top["year"].isin(used)], cues)):
         raise MovierevError(
             f"{negative[0]} is below zero for some films, so it has no logarithm. Leave out --log, "
@@ -213,7 +218,8 @@ def select_films(data: FilmData, settings: ItsSettings) -> Selection[ItsSettings
                 if cue in cues and own not in cues
             },
             notes=notes,
-            unplaced=[unplaced.get(year, 0) for year in used],
+            unplaced=[sum(film["year"] == year for film in unplaced) for year in used],
+            unplaced_films=unplaced,
             **data.seen(),
         ),
     )

@@ -18,6 +18,11 @@ _RANKED_BY = {"gross_domestic": "US grosses", "gross_worldwide": "worldwide gros
 def films_section(selection: Selection) -> Iterator[Block]:
     yield film_facts(selection)
     yield _coverage(selection)
+    if unplaced := selection.provenance.unplaced_films:
+        cells = pd.DataFrame(unplaced)[["title", "imdb_id", "reason", "year"]].fillna("")
+        cells.columns = pd.Index(["Film", "IMDb id", "Why", "Year"])
+        caption = "Films that may be among their year's top, but could not be ranked."
+        yield Table("unplaced", cells, caption, 3, Level.PAGE)
     yield _sources(selection)
 
 
@@ -77,9 +82,6 @@ def film_facts(selection: Selection) -> Facts:
     which = f"Each year's {settings.top} highest {top}, among"
     if max(known) < settings.top:
         which = f"No top {settings.top}, but only"
-    less = (
-        f", less {count:,} that could not be placed" if (count := sum(provenance.unplaced)) else ""
-    )
     sizes = selection.complete.groupby("year").size()
     draws = f"{settings.draws + 1:,} random draws" if settings.draws else "one random draw"
     measure = "gross" if selection.criterion in GROSSES else variable_name(selection.criterion)
@@ -93,7 +95,7 @@ def film_facts(selection: Selection) -> Facts:
         ),
         (
             "Films",
-            f"{which} the {pool} films a year whose {measure} is known{less}. "
+            f"{which} the {pool} films a year whose {measure} is known. "
             f"{sizes.sum():,} of {len(selection.films):,} have every cue.",
         ),
         ("Cues", f"{_cues(selection)}."),
