@@ -84,6 +84,14 @@ def test_options_that_make_no_pair_are_refused():
         read(rows.assign(choice=[1, 1, *rows["choice"][2:]]))
 
 
+def test_a_pair_shown_twice_and_a_payoff_make_no_row_for_each_option():
+    twice = pd.concat([PLAIN.assign(side="left", choice=1), PLAIN.assign(side="right", choice=0)])
+    assert read(twice.rename(columns={"trial": "pair"}), first="1").facts.trials == 72
+    assert_plain(read(long().rename(columns={"choice": "outcome"})))
+    with pytest.raises(MovierevError, match="--choice"):
+        read(PLAIN.rename(columns={"choice": "key"}).assign(outcome=[0, 1] * 18))
+
+
 def test_a_contradicted_first_is_refused():
     for table in (PLAIN, long()):
         assert_plain(read(table, first="A"))

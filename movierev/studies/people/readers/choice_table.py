@@ -16,7 +16,14 @@ from movierev.studies.people.readers.option_rows import (
     option_cues,
     require_first_agrees,
 )
-from movierev.studies.people.readers.roles import find_column, label, labels, name_it, side
+from movierev.studies.people.readers.roles import (
+    find_column,
+    is_outcome,
+    label,
+    labels,
+    name_it,
+    side,
+)
 from movierev.studies.people.readers.surveys import survey_trials
 from movierev.studies.people.settings import ChoiceColumns
 from movierev.tabular.columns import is_numeric, measurements
@@ -77,13 +84,15 @@ def read_trials(grid: Grid, given: ChoiceColumns, file: str) -> Trials:
     taken = [column for role, column in named.items() if column and role != "condition"]
     used = {*named.values(), trial, SIMULATED_BY}
     sides: set[Sides | None]
-    if rows := find_option_rows(grid, frame, named):
+    if rows := find_option_rows(grid, frame, named, given.cues):
         require_first_agrees(grid, rows, given.first)
         cues = option_cues(grid, rows, given.cues, taken)
         frame = frame.iloc[rows.first].assign(choice=pd.array(rows.choices, dtype="str"))
         table = pd.DataFrame({name: rows.difference(grid, name) for name in cues}, frame.index)
         sides, first = {("first", "second")}, None
         used.update(rows.used)
+    elif given.choice is None and is_outcome(str(named["choice"])):
+        raise name_it("choice", grid.columns)
     else:
         chosen = {side(value) for value in frame["choice"].dropna().unique()}
         cues = find_cues(grid, given.cues, taken, chosen)

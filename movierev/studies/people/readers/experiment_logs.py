@@ -7,7 +7,7 @@ import pandas as pd
 
 from movierev.errors import MovierevError
 from movierev.studies.people.readers.cue_columns import find_cues
-from movierev.studies.people.readers.roles import find_column, name_it
+from movierev.studies.people.readers.roles import find_column, is_outcome, name_it
 from movierev.studies.people.settings import ChoiceColumns
 from movierev.tabular.grid import Grid, plain_name
 
@@ -33,7 +33,9 @@ def logged_trials(grid: Grid, given: ChoiceColumns) -> tuple[Grid, str]:
     if not rows.any():
         raise MovierevError("It has no trials, other than practice.")
     trials = grid.with_cells(grid.cells[rows])
-    choice = find_column(trials, "choice", given.choice) or _answers(trials)
+    choice = find_column(trials, "choice", given.choice)
+    if choice is None or (given.choice is None and is_outcome(choice)):
+        choice = _answers(trials)
     if "trial_type" in trials.columns:
         _require_one_screen_a_trial(trials, choice)
     # A person's name may be logged only on the screen that asked for it.

@@ -11,7 +11,7 @@ from movierev.names import split_names
 from movierev.studies.people.readers.cue_columns import CueColumns, describes, has_pairs
 from movierev.studies.people.readers.roles import find_column, label, labels, side, usual_columns
 from movierev.tabular.columns import is_numeric, measurements
-from movierev.tabular.grid import Grid
+from movierev.tabular.grid import Grid, plain_name
 
 _PICKED_OR_NOT = ({"0", "1"}, {"false", "true"}, {"no", "yes"}, {"f", "t"})
 _PICKED = ("1", "true", "yes", "t")
@@ -35,10 +35,22 @@ class OptionRows:
 
 
 def find_option_rows(
-    grid: Grid, frame: pd.DataFrame, named: Mapping[str, str | None]
+    grid: Grid,
+    frame: pd.DataFrame,
+    named: Mapping[str, str | None],
+    cues: str | Iterable[str] | None,
 ) -> OptionRows | None:
     """None for a table with a row for each trial. `frame` has each line's labels by role."""
     choice, option = str(named["choice"]), find_column(grid, "option")
+    if any(":" in name and name not in grid.columns for name in split_names(cues or ())):
+        return None
+    ways = _ways_to_group(grid, named)
+    if has_pairs(grid) and (option is None or plain_name(option) in ("side", "position")):
+        # A pair that is shown twice, with its sides swapped, is two trials with one choice of each.
+        option, ways = (
+            None,
+            [keys for keys in ways if list(map(plain_name, keys)) in ([], ["trial"])],
+        )
     typed = frame["choice"]
     if choice in grid.codes and set(grid.codes[choice].values()) == {0, 1}:
         typed = typed.map({text: f"{code:.0f}" for text, code in grid.codes[choice].items()})
@@ -51,7 +63,7 @@ def find_option_rows(
     # Rows of instructions have neither.
     rows = np.flatnonzero((typed if options is None else options).notna())
 
-    for keys in _ways_to_group(grid, named):
+    for keys in ways:
         trials = _trial_numbers(grid, frame, keys, rows)
         sizes = np.bincount(trials)
         if not len(rows) or np.median(sizes) < 2:

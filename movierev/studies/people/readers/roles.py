@@ -36,6 +36,11 @@ def find_column(grid: Grid, role: str, given: str | None = None) -> str | None:
     return next(iter(usual_columns(grid.columns, role)), None)
 
 
+def is_outcome(column: str) -> bool:
+    """logitr calls the chosen row the outcome. Elsewhere that is more often a payoff."""
+    return plain_name(column) == "outcome"
+
+
 def name_it(role: str, columns: list[str]) -> MovierevError:
     return MovierevError(
         f"Name the {role} column with --{role}. There are: {', '.join(columns[:30])}."
