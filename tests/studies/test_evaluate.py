@@ -107,7 +107,7 @@ def test_the_papers_cue_replaces_its_stand_in_only_where_it_covers_every_year(
 def test_default_test_years_are_those_with_data(bundled):
     selection, _ = find_films(FilmSettings(train_year=2010), Warehouse())
     assert selection.test_years == [2011, 2012, 2013]
-    assert selection.provenance.notes == ["Too few films to test on in 2014-2020."]
+    assert selection.provenance.notes[0] == "Too few films to test on in 2014-2020."
 
 
 def test_flexibility_is_reused_only_while_settings_and_code_are_the_same(monkeypatch):

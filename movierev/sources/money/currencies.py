@@ -68,7 +68,7 @@ SHARED_SIGNS = frozenset({"$", "£", "¥", "dollar", "dollars"})
 _RUPEES = {"India": "INR", "Pakistan": "PKR", "Nepal": "NPR", "Sri Lanka": "LKR"}
 _CROWNS = {"Sweden": "SEK", "Denmark": "DKK", "Norway": "NOK", "Iceland": "ISK"}
 _BY_COUNTRY = {
-    "¥": {"Japan": "JPY", "China": "CNY", "Hong Kong": "CNY"},
+    "¥": {"Japan": "JPY", "China": "CNY", "PRC": "CNY", "Hong Kong": "CNY"},
     "£": {"United Kingdom": "GBP", "Egypt": "EGP"},
     **dict.fromkeys(("rs", "₨", "rupee", "rupees"), _RUPEES),
     **dict.fromkeys(("kr", "kronor", "kroner"), _CROWNS),
@@ -96,11 +96,13 @@ def currency_code(spelling: str) -> str | None:
 def local_currencies(sign: str, countries: str) -> list[str]:
     """What a sign that several currencies use, other than "$", stands for in these countries."""
     meanings = _BY_COUNTRY.get(sign.lower().rstrip("."), {})
-    return sorted({code for country, code in meanings.items() if country in countries})
+    local = {code for country, code in meanings.items() if country in countries}
+    # A third country's film is as likely to quote yuan as yen.
+    return sorted(local or (set(meanings.values()) if sign == "¥" and countries else ()))
 
 
 def names_a_country(words: str) -> bool:
-    return any(local_currencies(sign, words) for sign in _BY_COUNTRY)
+    return any(country in words for meanings in _BY_COUNTRY.values() for country in meanings)
 
 
 def own_dollars(countries: str) -> list[str]:
@@ -112,6 +114,8 @@ def own_dollars(countries: str) -> list[str]:
 
 def linked_currency(target: str, label: str) -> str:
     """The wording for a link, whose target may say which dollar a bare "$" is."""
+    if target.strip() in SHARED_SIGNS:
+        return label
     if len(label.strip()) <= 4 and (code := currency_code(target.replace("_", " "))):
         return f" {code} "
     return f" {target} " if label.strip() in SHARED_SIGNS else label

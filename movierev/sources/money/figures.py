@@ -24,7 +24,12 @@ _AMOUNT = re.compile(
     rf"(?P<mark>(?:{_MARK} ?){{1,2}})?{_NUMBER}"
     rf"(?:(?:[-\u2013]| [-\u2013] | to ){_MARK}? ?{_NUMBER})?"
 )
-_UNIT = re.compile(r" (?!(?:in|as|at|for|from|each|per|or)\b)(?:[A-Z]\w+ (?=dollar))?[^\W\d][\w.]*")
+_UNIT = re.compile(
+    r" (?!(?:in|as|at|for|from|each|per|or)\b)"
+    r"(?:[A-Z]\w+ (?=(?i:dollar|franc|kron|lir|marks?\b|peso|pound|rupee|won|yen|yuan)))?"
+    r"[^\W\d][\w.]*"
+)
+_WITH_MARKETING = re.compile(r"incl.*(?:marketing|advertising|p&a|promotion)", re.IGNORECASE)
 _BRACKETS = re.compile(r"\(([^()]*)\)")
 _FOOTNOTE = re.compile(r"\[(?:\w|(?:note |nb )?\d+|[^\[\]]*(?:needed|\?))\]")
 _TRAILING_WORDS = re.compile(
@@ -93,11 +98,12 @@ def _sharing_words(first: Figure, bracketed: list[Figure]) -> Iterator[Figure]:
         other, words = _read(figure.amount), figure.qualifier
         differs = whole and other and whole.currency == other.currency and whole != other
         is_apart = (differs and not figure.is_adjusted) or WORLDWIDE_WORDS.search(first.qualifier)
-        if not is_apart or SEVERAL_FILMS.search(words):
+        if not is_apart or SEVERAL_FILMS.search(words) or _WITH_MARKETING.search(words):
             said.append(words)
         others.append(figure._replace(own_words=words if is_apart else ""))
     shared = " ".join(filter(None, dict.fromkeys(said)))
-    yield first._replace(qualifier=shared)
+    if first.amount or not others:
+        yield first._replace(qualifier=shared)
     for figure in others:
         yield figure._replace(
             qualifier=f"{shared} {figure.own_words}".strip(),

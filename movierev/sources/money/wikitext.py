@@ -80,7 +80,7 @@ def _field(code: "Wikicode") -> str:
     """A field whose only amount is in markup that shows nothing stays in view, to be refused."""
     text, source = _plain(code).strip(), " ".join(str(code).split())
     hides_amount = not re.search(r"\d", text) and HAS_AMOUNT.search(source.replace("&nbsp;", " "))
-    return f"{{{source}}}" if hides_amount else text
+    return "{" + re.sub(r"[][()]", " ", source) + "}" if hides_amount else text
 
 
 def _plain(code: "Wikicode") -> str:
