@@ -61,6 +61,7 @@ _MODULES = {
     "robustness": "studies.movies.robustness",
     "runs": "store.query",
     "snapshot": "store.snapshots.write",
+    "sources": "sources",
     "sql": "store.query",
     "status": "store.status",
     "strategies": "studies.people.strategies",

@@ -1,9 +1,14 @@
-"""A loopback stand-in for every live source, serving made-up films in the documented shapes."""
+"""A loopback stand-in for every live source, serving made-up films in the documented shapes.
+
+It enforces the services' limits, which are stated here apart from the client's own constants.
+"""
 
 import gzip
 import json
 import re
 import threading
+from bisect import bisect_right
+from collections import defaultdict
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
@@ -12,10 +17,12 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 import numpy as np
 import pytest
 
-from movierev.sources.live import client
+from movierev.sources.live import service
 
 KEY = "0123456789abcdef0123456789abcdef"
 PAGE = 20
+WIKIMEDIA = ("www.wikidata.org", "en.wikipedia.org", "wikimedia.org")
+REDIRECT_VIEWS = 12
 
 
 @dataclass
@@ -24,6 +31,16 @@ class Answer:
     status: int = 200
     headers: dict = field(default_factory=dict)
     cut_off: bool = False
+
+
+def api_error(code, info="..."):
+    """Wikimedia's Action API sends its errors under status 200."""
+    return Answer({"error": {"code": code, "info": info}, "servedby": "mw-api-ext"})
+
+
+def infobox(budget, gross, year):
+    money = f"| budget = ${budget} million\n| gross = ${gross} million"
+    return "{{Infobox film\n" + money + f"\n| released = {year}" + "\n}}"
 
 
 def made_up_films(years, count):
@@ -43,46 +60,92 @@ def made_up_films(years, count):
                     budget=int(np.exp(3 + appeal / 2 + rng.normal() / 3)) + 1,
                     gross=round(float(np.exp(3.5 + appeal / 2)), 2),
                     views=int(np.exp(12 + appeal)),
+                    # Set `redirect` to have the film's sitelink lead elsewhere.
+                    redirect=None,
                 )
             )
     return films
 
 
+@dataclass
+class Redirect:
+    title: str
+    text: str
+    item: str | None
+    badges: tuple = ()
+    fragment: str | None = None
+
+
 class Web:
     """`faults` holds (part of an address, answer) pairs, each served once in place of the truth."""
 
-    Answer, KEY = Answer, KEY
+    Answer, Redirect, KEY = Answer, Redirect, KEY
 
     def __init__(self):
         self.requests, self.faults, self.robots = [], [], b""
+        self.clock, self.seconds_a_reply, self.over_limit = 0.0, 0, []
+        self.texts_a_page, self.searches_an_hour, self.searches_left = 50, 50, 250
+        self._times, self._blocked_until = defaultdict(list), 0
         self.populate([2015], 25)
 
     def populate(self, years, count):
         self.films = made_up_films(years, count)
         self.by_number = {film.number: film for film in self.films}
+        # The film of `sources --check`, with made-up figures.
+        famous = {"id": "tt1375666", "number": 2010999, "title": "Inception", "year": 2010}
+        self.by_number[2010999] = SimpleNamespace(**vars(self.films[0]) | famous)
 
     def asked(self, part):
         return [request for request in self.requests if part in request.address]
 
     def answer(self, address, headers):
         self.requests.append(
-            SimpleNamespace(address=unquote(address), headers=headers, at=self.now())
+            SimpleNamespace(address=unquote(address), headers=headers, at=self.clock)
         )
+        url = urlsplit(address)
+        _, host, path = url.path.split("/", 2)
+        if refusal := self.past_a_limit(host, path, headers):
+            self.over_limit.append(address)
+            return refusal
+        self.clock += self.seconds_a_reply
         for fault in self.faults:
             if fault[0] in unquote(address):
                 self.faults.remove(fault)
+                if host == "web.archive.org" and fault[1].status == 429:
+                    self._blocked_until = self.clock + 60
                 return fault[1]
-        url = urlsplit(address)
-        _, host, path = url.path.split("/", 2)
         if path == "robots.txt":
             return Answer(self.robots)
         found = getattr(self, host.replace(".", "_"))(path, dict(parse_qsl(url.query)))
         return found if isinstance(found, Answer) else Answer(found)
 
+    def past_a_limit(self, host, path, headers):
+        def exceeds(counter, allowed, seconds):
+            times = self._times[counter]
+            times.append(self.clock)
+            return len(times) - bisect_right(times, self.clock - seconds) > allowed
+
+        if len(self.requests[-1].address) > 8192:
+            return Answer(status=414)
+        if host in WIKIMEDIA:
+            if exceeds("wikimedia", 200 if "@" in headers["User-Agent"] else 10, 60):
+                return Answer(b"Too many requests", 429, {"Retry-After": 60})
+        elif host == "web.archive.org":
+            if self.clock < self._blocked_until:
+                self._blocked_until = self.clock + 3600
+                return Answer(status=429)
+            if exceeds("cdx", 30, 60) if path.startswith("cdx") else exceeds(host, 600, 60):
+                return Answer(status=429)
+        elif host == "graph.facebook.com" and exceeds(host, 200, 3600):
+            limit = {"code": 4, "message": "(#4) Application request limit reached"}
+            return Answer({"error": limit}, 403)
+        elif path == "search" and exceeds(host, self.searches_an_hour, 3600):
+            return Answer({"error": "Your account has exceeded its hourly throughput."}, 429)
+        return None
+
     def named(self, text):
-        return [
-            self.by_number[int(number)] for number in re.findall(r"20\d{5}(?!\d)", unquote(text))
-        ]
+        text = re.sub("tt1375666|Inception", "2010999", unquote(text))
+        return [self.by_number[int(number)] for number in re.findall(r"20\d{5}(?!\d)", text)]
 
     def datasets_imdbws_com(self, path, query):
         if "basics" in path:
@@ -108,40 +171,61 @@ class Web:
 
     def www_wikidata_org(self, path, query):
         if query["action"] == "query":
+            if len(query["srsearch"]) > 4096:
+                return api_error("cirrussearch-query-too-long")
             hits = [{"title": f"Q{film.number}"} for film in self.named(query["srsearch"])]
             start = int(query.get("sroffset", 0))
-            more = (
-                {"continue": {"sroffset": start + 10, "continue": "-||"}}
-                if hits[start + 10 :]
-                else {}
-            )
-            return {"query": {"search": hits[start : start + 10]}} | more
+            end = start + min(int(query.get("srlimit", 10)), 500)
+            more = {"continue": {"sroffset": end, "continue": "-||"}} if hits[end:] else {}
+            return {"query": {"search": hits[start:end]}} | more
+        if query["ids"].count("|") >= 50:
+            return api_error("toomanyvalues")
         entities = {}
         for film in self.named(query["ids"]):
             snak = {"snaktype": "value", "datavalue": {"value": film.id}}
+            badges = film.redirect.badges if film.redirect else ()
             entities[f"Q{film.number}"] = {
+                "id": f"Q{film.number}",
                 "claims": {"P345": [{"rank": "normal", "mainsnak": snak}]},
-                "sitelinks": {"enwiki": {"title": f"{film.title} (film)"}},
+                "sitelinks": {"enwiki": {"title": f"{film.title} (film)", "badges": badges}},
             }
         return {"entities": entities}
 
     def en_wikipedia_org(self, path, query):
         if "srsearch" in query:
             total = self.named(query["srsearch"])[0].votes // 100
-            return {"continue": {"sroffset": 1}, "query": {"searchinfo": {"totalhits": total}}}
-        films, start = self.named(query["titles"]), int(query.get("rvcontinue", 0))
-        pages = [{"title": f"{film.title} (moved)"} for film in films]
-        for page, film in list(zip(pages, films, strict=True))[start : start + PAGE]:
-            money = f"| budget = ${film.budget} million\n| gross = ${film.gross} million"
-            text = "{{Infobox film\n" + money + "\n}}"
-            page["revisions"] = [{"slots": {"main": {"content": text}}}]
-        redirects = [{"from": f"{f.title} (film)", "to": f"{f.title} (moved)"} for f in films]
-        more = {"continue": {"rvcontinue": start + PAGE}} if films[start + PAGE :] else {}
-        return {"query": {"redirects": redirects, "pages": pages}} | more
+            more = {"sroffset": 1, "continue": "-||"}
+            return {"continue": more, "query": {"searchinfo": {"totalhits": total}}}
+        if query["titles"].count("|") >= 50:
+            return api_error("toomanyvalues")
+        redirects, articles = [], {}
+        for film in self.named(query["titles"]):
+            title, text = f"{film.title} (film)", infobox(film.budget, film.gross, film.year)
+            article = film.redirect or Redirect(title, text, f"Q{film.number}")
+            articles[article.title] = article
+            if film.redirect:
+                section = {"tofragment": article.fragment} if article.fragment else {}
+                redirects.append({"from": title, "to": article.title} | section)
+        start = int(query.get("rvcontinue", 0))
+        end, pages = start + self.texts_a_page, []
+        for place, article in enumerate(articles.values()):
+            pages.append({"title": article.title})
+            if start <= place < end:
+                pages[-1]["revisions"] = [{"slots": {"main": {"content": article.text}}}]
+            # A property that is complete is left out of the later pages.
+            if "pageprops" in query["prop"] and article.item and not start:
+                pages[-1]["pageprops"] = {"wikibase_item": article.item}
+        more = {"continue": {"rvcontinue": end, "continue": "||"}} if pages[end:] else {}
+        return {"query": {"pages": pages} | ({"redirects": redirects} if redirects else {})} | more
 
     def wikimedia_org(self, path, query):
-        article = path.split("/user/")[1].split("/")[0]
-        return {"items": [{"views": self.named(article)[0].views}, {"views": 1}]}
+        """A redirect is counted apart from its target."""
+        title = unquote(path.split("/user/")[1].split("/")[0]).replace("_", " ")
+        if not (films := self.named(title)):
+            return Answer({"status": 404, "title": "Not Found"}, 404)
+        if films[0].redirect and films[0].redirect.title != title:
+            return {"items": [{"views": REDIRECT_VIEWS}]}
+        return {"items": [{"views": films[0].views}, {"views": 1}]}
 
     def api_themoviedb_org(self, path, query):
         if "discover" in path:
@@ -168,6 +252,14 @@ class Web:
         return {"id": "1", "fan_count": self.named(path)[0].votes * 3}
 
     def serpapi_com(self, path, query):
+        if path == "account.json":
+            return {
+                "api_key": KEY,
+                "account_email": "owner@example.org",
+                "total_searches_left": self.searches_left,
+                "account_rate_limit_per_hour": self.searches_an_hour,
+            }
+        self.searches_left -= 1
         total = self.named(query["q"])[0].views * 10
         return {"search_parameters": query, "search_information": {"total_results": total}}
 
@@ -179,6 +271,8 @@ class Web:
             assert query["resumeKey"] == "com,imdb) 2016"
             return row.format("20160704000000").encode()
         stamp, address = re.fullmatch(r"web/(\d{14})id_/(.*)", path).groups()
+        if "tt1375666" in address:
+            return self.capture(self.named(address)[0], date="Mon, 04 Jul 2011 00:00:00 GMT")
         if stamp != "20160704000000":
             return Answer(status=302, headers={"Location": f"/web/20160704000000id_/{address}"})
         [film] = self.named(address)
@@ -200,10 +294,11 @@ class Web:
 @pytest.fixture
 def web(monkeypatch):
     """The server. The client's sleeps move its clock forward, and take no time."""
-    site, slept = Web(), [0.0]
-    site.now = lambda: slept[0]
+    site = Web()
 
     class Handler(BaseHTTPRequestHandler):
+        protocol_version, disable_nagle_algorithm = "HTTP/1.1", True
+
         def do_GET(self):
             answer = site.answer(self.path, dict(self.headers))
             body = (
@@ -216,16 +311,17 @@ def web(monkeypatch):
                 self.send_header(name, str(value))
             self.end_headers()
             self.wfile.write(body)
+            self.close_connection = answer.cut_off
 
         def log_message(self, *arguments):
             pass
 
     def sleep(seconds):
-        slept[0] += seconds
+        site.clock += seconds
 
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-    monkeypatch.setattr(client, "time", SimpleNamespace(sleep=sleep, monotonic=site.now))
+    monkeypatch.setattr(service, "time", SimpleNamespace(sleep=sleep, monotonic=lambda: site.clock))
     monkeypatch.setenv("MOVIEREV_MIRROR", f"http://127.0.0.1:{server.server_port}")
     monkeypatch.setenv("MOVIEREV_CONTACT", "user@example.org")
     for name in ("TMDB_API_KEY", "FACEBOOK_ACCESS_TOKEN", "SERPAPI_API_KEY"):
@@ -233,3 +329,4 @@ def web(monkeypatch):
     yield site
     server.shutdown()
     server.server_close()
+    assert not site.over_limit

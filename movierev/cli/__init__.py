@@ -13,7 +13,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand, TyperGroup
 
-from movierev.cli import datasets, runs, warehouse
+from movierev.cli import datasets, runs, sources, warehouse
 from movierev.cli.output import show_notes
 from movierev.errors import MovierevError
 from movierev.escaping import printable
@@ -96,6 +96,7 @@ for _command in (
     datasets.datasets,
     runs.runs,
     runs.repeat,
+    sources.sources,
     warehouse.ingest,
     warehouse.sql,
     warehouse.status,

@@ -13,7 +13,7 @@ from movierev.errors import IncompleteIngestError, MovierevError
 from movierev.sources.catalog import LIVE_SOURCES
 
 if TYPE_CHECKING:
-    from movierev.store.changes import IngestSummary
+    import pandas as pd
 
 Reason = Annotated[str | None, option("Why; it is recorded with the decision.", "TEXT")]
 Undo = Annotated[bool, option("Take this decision back.", None, "--undo")]
@@ -45,12 +45,18 @@ def ingest(
     ] = None,
     top: Annotated[int, option("Films a year to look up one by one.")] = 100,
     candidates: Annotated[int, option("Most-voted films a year to take from IMDb.")] = 1000,
+    search_counts: Annotated[
+        bool, option("Also ask wikipedia for search counts.", None, "--search-counts")
+    ] = False,
     offline: Annotated[
         bool, option("Parse the archived replies again.", None, "--offline")
     ] = False,
     refresh: Annotated[bool, option("Start a new pass, not resume.", None, "--refresh")] = False,
     dry_run: Annotated[
-        bool, option("Say what would change, and write nothing.", None, "--dry-run")
+        bool, option("Say what files would change, or sources cost.", None, "--dry-run")
+    ] = False,
+    yes: Annotated[
+        bool, option("Go on with a long run without MOVIEREV_CONTACT.", None, "--yes")
     ] = False,
     home: Home = None,
     output: Output = Format.table,
@@ -69,9 +75,11 @@ def ingest(
                 as_of=as_of,
                 top=top,
                 candidates=candidates,
+                search_counts=search_counts,
                 offline=offline,
                 refresh=refresh,
                 dry_run=dry_run,
+                yes=yes,
                 home=home,
                 progress=progress,
             )
@@ -81,10 +89,16 @@ def ingest(
     _print_summary(summary, output)
 
 
-def _print_summary(summary: "IngestSummary", output: Format) -> None:
+def _print_summary(summary: "pd.DataFrame", output: Format) -> None:
     from movierev.report.ingest_summary import ingest_rows, ingest_text
+    from movierev.store.changes import IngestSummary
 
-    if output is Format.table:
+    if not isinstance(summary, IngestSummary):
+        if output is Format.table:
+            typer.echo("\n".join(["Dry run: nothing is fetched or written.", *summary["text"]]))
+        else:
+            print_frame(summary, output)
+    elif output is Format.table:
         typer.echo(ingest_text(summary))
     else:
         print_frame(ingest_rows(summary, lists=output is Format.json), output)

@@ -25,6 +25,7 @@ class IngestRequest:
     progress: Progress
     encoding: str | None = None
     insist: bool = False
+    search_counts: bool = False
     add: Mapping[str, str] = field(default_factory=dict)
 
 

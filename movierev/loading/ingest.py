@@ -1,25 +1,26 @@
 """Bring data into the warehouse."""
 
+import logging
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import pandas as pd
 
-from movierev.errors import IncompleteIngestError, MovierevError, require_between, unknown_name
+from movierev.errors import IncompleteIngestError, MovierevError, require_between
 from movierev.loading.files import read_paths
 from movierev.loading.gathering import Gathered, IngestRequest
 from movierev.loading.own_variables import require_added, split_options
-from movierev.names import split_names
 from movierev.progress import Progress, silent
-from movierev.sources.catalog import LIVE_SOURCES, require_libraries
-from movierev.store.changes import IngestSummary
+from movierev.sources.catalog import live_names, require_libraries
 from movierev.store.insertion import store
 from movierev.store.snapshots.read import BUNDLED
 from movierev.store.warehouse import Home, Warehouse
 from movierev.years import Years, end_of, parse_years
 
 _FAILURES_SHOWN = 20
+
+log = logging.getLogger(__name__)
 
 
 def ingest(
@@ -33,18 +34,20 @@ def ingest(
     as_of: str | None = None,
     top: int = 100,
     candidates: int = 1000,
+    search_counts: bool = False,
     offline: bool = False,
     refresh: bool = False,
     dry_run: bool = False,
+    yes: bool = False,
     home: Home = None,
     progress: Progress = silent,
-) -> IngestSummary:
+) -> pd.DataFrame:
     """Load files and live sources in one transaction; with neither, load the bundled films.
 
     Args:
         paths: Tables, DataFrames, saved pages, IMDb's dataset files, snapshots, or folders of them.
             A name from `datasets()` stands for its file.
-        source: Names from `LIVE_SOURCES`.
+        source: Names from `sources()`.
         years: The years to collect; 2000-2010 by default, and all for local dataset files.
         columns: Tables' columns, mapped to variables or to "ignore". Units follow a colon, as in
             "budget:millions:GBP".
@@ -55,19 +58,20 @@ def ingest(
         as_of: The date that `wayback` looks for, or that undated files are of.
         top: Films a year for the sources that cost a request a film.
         candidates: Films a year to take from IMDb's files, by votes.
+        search_counts: Also ask `wikipedia` for search counts, at a request a top film.
         offline: Parse the archived replies again, and fetch nothing.
         refresh: Start a new pass over the source, rather than resume the last.
-        dry_run: Say what the files would change, and write nothing.
+        dry_run: Say what the files would change or the sources cost, and fetch and write nothing.
+        yes: Go on with a run of over 15 minutes, though MOVIEREV_CONTACT is not set.
 
     Returns:
         A DataFrame of counts, one row a collection, which shows as a summary in sentences.
+        A dry run of live sources alone gives their plan, one row a source.
 
     Raises:
         IncompleteIngestError: Some inputs failed; the others are stored.
     """
-    sources = [name.lower() for names in split_names(source or ()) for name in split_names(names)]
-    for name in set(sources) - set(LIVE_SOURCES):
-        raise unknown_name("source", name, LIVE_SOURCES)
+    sources = live_names(source or ())
     require_libraries(sources)
     require_between("--top", top, 1, 10_000)
     require_between("--candidates", candidates, 1, 100_000)
@@ -83,11 +87,8 @@ def ingest(
         raise MovierevError("wayback needs the date to look for, as in --as-of 2011-07.")
     if offline and refresh:
         raise MovierevError("--offline fetches nothing and --refresh everything. Give one.")
-    if dry_run and sources:
-        raise MovierevError(
-            "--dry-run is for files: a live source must be fetched, and its replies kept, to know "
-            "what it gives. Leave --dry-run out; `movierev withdraw` takes an ingest back."
-        )
+    if search_counts and "wikipedia" not in sources:
+        raise MovierevError("--search-counts is for --source wikipedia.")
     if add and not paths:
         raise MovierevError("--add is for tables. Name the one that has the column.")
     columns, add = split_options(columns or {}, add or {}, Warehouse(home))
@@ -103,6 +104,7 @@ def ingest(
         progress=progress,
         encoding=encoding,
         insist=insist,
+        search_counts=search_counts,
     )
     warehouse, gathered = Warehouse(home, dry_run=dry_run), Gathered()
     if not dry_run:
@@ -120,9 +122,16 @@ def ingest(
     if paths and any(document.source == "imdb" for document in gathered.documents):
         sources = [name for name in sources if name != "imdb"]
     if sources and not (paths and gathered.failures and gathered.is_empty):
-        from movierev.loading.live import collect
+        from movierev.loading.live import LiveRun
 
-        collect(sources, request, warehouse, gathered)
+        run = LiveRun(sources, request, warehouse, gathered)
+        if not dry_run:
+            run.collect(without_contact=yes)
+        elif not paths:
+            return run.plan()
+        else:
+            for text in run.plan()["text"]:
+                log.info(text)
 
     if gathered.is_empty:
         raise MovierevError(_listed(gathered.failures) or "Nothing was found to load.")

@@ -3,12 +3,16 @@
 A new source is one entry here and the module that the entry names.
 """
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from importlib.util import find_spec
 
-from movierev.errors import MovierevError
+from movierev.errors import MovierevError, unknown_name
+from movierev.names import split_names
+
+LISTED = ("source", "gives", "needs", "lacks")
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,10 @@ class LiveAccess:
     library: str | None = None
     """One that not every installation has. The extra of the source's name holds it."""
     install_note: str = ""
+    key: str | None = None
+    """The environment variable without which it cannot run."""
+    sure_to_give: tuple[str, ...] = ()
+    """Variables that it has for any famous film. `sources --check` expects them."""
 
 
 @dataclass(frozen=True)
@@ -99,10 +107,11 @@ _IN_ORDER_OF_PRECEDENCE = (
         "https://en.wikipedia.org",
         "CC-BY-SA-4.0",
         live=LiveAccess(
-            "budget, gross, details, page views, search counts",
+            "budget, gross, details, page views",
             "no key; runs imdb first; 20 times faster with MOVIEREV_CONTACT",
             library="mwparserfromhell",
             install_note="Without a C compiler, first set WITH_EXTENSION=0 in the environment.",
+            sure_to_give=("budget", "gross_worldwide", "wikipedia_views"),
         ),
         page_parsers=("wikipedia_article",),
     ),
@@ -114,7 +123,12 @@ _IN_ORDER_OF_PRECEDENCE = (
         "TMDB's API terms: non-commercial, with attribution, stored for six months at most",
         restricted=True,
         keep_days=182,
-        live=LiveAccess("budget, worldwide gross, details, Facebook page names", "TMDB_API_KEY"),
+        live=LiveAccess(
+            "budget, worldwide gross, details, Facebook page names",
+            "TMDB_API_KEY",
+            key="TMDB_API_KEY",
+            sure_to_give=("budget", "gross_worldwide"),
+        ),
     ),
     Source(
         "wayback",
@@ -123,7 +137,11 @@ _IN_ORDER_OF_PRECEDENCE = (
         _IMDB_TERMS,
         names_from_imdb=True,
         restricted=True,
-        live=LiveAccess("IMDb's score, votes, budget and gross of a past day", "--as-of 2011-07"),
+        live=LiveAccess(
+            "IMDb's score, votes, budget and gross of a past day",
+            "--as-of 2011-07",
+            sure_to_give=("imdb_score", "imdb_votes"),
+        ),
     ),
     Source(
         "imdb2011",
@@ -138,7 +156,11 @@ _IN_ORDER_OF_PRECEDENCE = (
         "https://developers.facebook.com",
         "Meta's platform terms, which limit passing data on",
         restricted=True,
-        live=LiveAccess("likes of the IMDb address, fans of the page", "FACEBOOK_ACCESS_TOKEN"),
+        live=LiveAccess(
+            "likes of the IMDb address, fans of the page",
+            "FACEBOOK_ACCESS_TOKEN",
+            key="FACEBOOK_ACCESS_TOKEN",
+        ),
     ),
     Source(
         "search",
@@ -146,7 +168,9 @@ _IN_ORDER_OF_PRECEDENCE = (
         "https://serpapi.com",
         "SerpApi's and Google's terms, which grant no right to pass results on",
         restricted=True,
-        live=LiveAccess("Google hit counts", "SERPAPI_API_KEY; one paid search a film"),
+        live=LiveAccess(
+            "Google hit counts", "SERPAPI_API_KEY; one paid search a film", key="SERPAPI_API_KEY"
+        ),
     ),
     Source("table", "The user's own tables", None, "Those of whoever made the table", is_copy=True),
     Source(
@@ -166,12 +190,44 @@ SOURCES = {source.name: source for source in _IN_ORDER_OF_PRECEDENCE}
 LIVE_SOURCES = {name: source.live for name, source in SOURCES.items() if source.live}
 
 
+def live_names(typed: str | Iterable[str]) -> list[str]:
+    """The live sources that the user named, in the order in which they run."""
+    names = [name.lower() for text in split_names(typed) for name in split_names(text)]
+    for name in set(names) - set(LIVE_SOURCES):
+        raise unknown_name("source", name, LIVE_SOURCES)
+    return [name for name in LIVE_SOURCES if name in names]
+
+
+def listing(names: Iterable[str]) -> list[tuple[str, str, str, str]]:
+    """A row of `LISTED` for each of these live sources, or for all."""
+    return [
+        (name, LIVE_SOURCES[name].gives, LIVE_SOURCES[name].needs, lacking(name))
+        for name in live_names(names) or LIVE_SOURCES
+    ]
+
+
+def is_set(variable: str) -> bool:
+    return bool(os.environ.get(variable, "").strip())
+
+
+def lacking(name: str) -> str:
+    """What a live source needs and this machine lacks, in a sentence; empty if nothing."""
+    key = LIVE_SOURCES[name].key
+    return f"{key} is not set." if key and not is_set(key) else _missing_library(name)
+
+
 def require_libraries(live_sources: Iterable[str]) -> None:
     """Refuse before anything is fetched, since one source may follow another's long download."""
     for name in live_sources:
-        access = LIVE_SOURCES[name]
-        if access.library and find_spec(access.library) is None:
-            raise MovierevError(
-                f"--source {name} needs the library {access.library}. Install it with "
-                f"`pip install {access.library}`. {access.install_note}".strip()
-            )
+        if problem := _missing_library(name):
+            raise MovierevError(problem)
+
+
+def _missing_library(name: str) -> str:
+    access = LIVE_SOURCES[name]
+    if not access.library or find_spec(access.library) is not None:
+        return ""
+    return (
+        f"--source {name} needs the library {access.library}. Install it with "
+        f"`pip install {access.library}`. {access.install_note}".strip()
+    )

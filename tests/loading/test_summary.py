@@ -3,7 +3,6 @@ import json
 import pytest
 
 import movierev
-from movierev import MovierevError
 
 HEADER = "imdb_id,title,year,domestic gross"
 
@@ -53,8 +52,7 @@ def test_the_summary_counts_films_values_and_the_top_100(home, say, table, cli):
 def test_a_dry_run_makes_no_warehouse_and_fetches_nothing(home, web, table, cli):
     sheet = table("one.csv", ["tt9000001,Echo,2026,5000000"])
     assert "1 added" in cli("ingest", sheet, "--dry-run").stdout
-    with pytest.raises(MovierevError, match="--dry-run is for files"):
-        movierev.ingest(source="imdb", dry_run=True)
+    assert "240 MB" in cli("ingest", sheet, "--source", "imdb", "--dry-run").stderr
     assert list(home.iterdir()) == web.requests == []
 
 

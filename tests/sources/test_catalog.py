@@ -16,6 +16,6 @@ def test_each_entry_names_modules_that_do_its_work():
 
 def test_a_missing_library_is_named_before_anything_is_fetched(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "mwparserfromhell", None)
-    monkeypatch.setattr("movierev.loading.live.collect", lambda *_: pytest.fail("it went on"))
+    monkeypatch.setattr("movierev.loading.live.LiveRun", lambda *_: pytest.fail("it went on"))
     with pytest.raises(movierev.MovierevError, match="pip install mwparserfromhell"):
         movierev.ingest(source="imdb,wikipedia", home=tmp_path)

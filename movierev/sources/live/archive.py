@@ -4,7 +4,9 @@ import hashlib
 import json
 import logging
 import shutil
+import time
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -74,6 +76,21 @@ class Pass:
         return Reply(
             **entry | {"fetched_at": datetime.fromisoformat(entry["fetched_at"]), "path": path}
         )
+
+    def addresses(self, *, unsettled_too: bool) -> list[str]:
+        """What this pass has asked for, and has a reply to."""
+        found = []
+        for file in self._index.glob("*.json"):
+            with suppress(ValueError):
+                entry = json.loads(file.read_bytes())
+                if entry["settled"] or unsettled_too:
+                    found.append(entry["url"])
+        return sorted(found)
+
+    def ages(self) -> list[float]:
+        """The seconds since each reply of any pass over the source."""
+        files = self._folder.glob("passes/*/*.json")
+        return [max(0.0, time.time() - file.stat().st_mtime) for file in files]
 
     def keep(
         self, url: str, status: int, headers: dict[str, str], chunks: Iterable[bytes]

@@ -2,12 +2,12 @@
 
 import json
 import logging
-import os
-import time
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from contextlib import closing, contextmanager
 from importlib.metadata import version
 from itertools import chain
+from pathlib import Path
+from traceback import walk_tb
 from typing import TypeVar
 from urllib.parse import quote, quote_plus, urlencode, urljoin, urlsplit
 
@@ -20,8 +20,11 @@ from urllib3.util import Retry
 from movierev import limits
 from movierev.errors import MovierevError
 from movierev.sources.live.archive import Pass, Reply
+from movierev.sources.live.failures import PassingError, RefusedError, ServiceError, ShapeError
+from movierev.sources.live.service import Pacer, Service, pause, setting
 from movierev.sources.pages.challenges import is_challenge
 from movierev.tabular.decoding import decode
+from movierev.working_folders import working_folder
 
 Parsed = TypeVar("Parsed")
 
@@ -35,48 +38,11 @@ _SHAPE_ERRORS = (AttributeError, LookupError, RecursionError, TypeError, ValueEr
 log = logging.getLogger(__name__)
 
 
-class RefusedError(MovierevError):
-    """The service said no. Nothing more is asked of it."""
-
-
-class _PassingError(MovierevError):
-    """Worth another try."""
-
-    def __init__(self, message: str, status: int | None = None, retry_after: float = 0) -> None:
-        super().__init__(message)
-        self.status, self.retry_after = status, retry_after
-
-
-@dataclass(frozen=True)
-class Service:
-    """A host, and the manners that it asks for."""
-
-    host: str
-    per_minute: float
-    advice: str
-    """What to tell a user whom it refuses."""
-    shares_pace_with: str | None = None
-    serves_pages: bool = False
-    """Pages, unlike an API, are subject to robots.txt."""
-    largest: int = limits.REPLY_BYTES
-    key: str | None = field(default=None, repr=False)
-    key_parameter: str | None = None
-    """The query parameter for the key; without one it is sent as a bearer token."""
-
-
-def setting(name: str) -> str | None:
-    """An environment variable that will go into a header."""
-    value = os.environ.get(name, "").strip()
-    if not (value.isascii() and value.isprintable()):
-        raise MovierevError(f"{name} must be one line of ASCII text.")
-    return value or None
-
-
 class Client:
-    def __init__(self, archive: Pass, *, offline: bool = False) -> None:
-        self.archive, self.offline = archive, offline
+    def __init__(self, archive: Pass, *, offline: bool = False, attempts: int = ATTEMPTS) -> None:
+        self.archive, self.offline, self._attempts = archive, offline, attempts
         self._mirror = (setting("MOVIEREV_MIRROR") or "").rstrip("/")
-        self._last_request: dict[str, float] = {}
+        self._pacer = Pacer(archive.ages)
         self._robots: dict[str, Protego] = {}
         self._session = requests.Session()
         contact = setting("MOVIEREV_CONTACT") or "no contact given"
@@ -101,51 +67,65 @@ class Client:
         """`parse` of the reply, from the archive if this pass has it.
 
         `parse` sees statuses 200, 400 and 404. If it raises or returns None, the bytes are kept for
-        --offline, but the next run asks again.
+        --offline, but the next run asks again. If it raises `PassingError`, this run does.
         """
         url = _url(service, path, parameters)
         archived = self.archive.find(url, unsettled_too=self.offline)
-        if archived is None and self.offline:
+        if archived is not None:
+            parsed = self._parsed(service, archived, parse, is_new=False)
+            if parsed is not None or self.offline:
+                return parsed
+        elif self.offline:
             raise MovierevError("It is not in the archive. Run without --offline.")
-        reply, parsed = archived or self._fetch(service, url), None
+        return self._patiently(
+            service, lambda: self._parsed(service, self._fetch(service, url), parse, is_new=True)
+        )
+
+    def _parsed(
+        self, service: Service, reply: Reply, parse: Callable[[Reply], Parsed], *, is_new: bool
+    ) -> Parsed:
+        parsed = None
         try:
             parsed = parse(reply)
             return parsed
         except _SHAPE_ERRORS as error:
-            raise MovierevError(
-                f"{service.host} sent a reply of an unexpected shape (status {reply.status}; "
-                f"{error!r:.100}). It may have changed its format. The reply is in {reply.path}"
+            what = f"{service.host} sent a reply of an unexpected shape (status {reply.status};"
+            raise ShapeError(
+                f"{what} {error!r:.100}). It may have changed its format. "
+                f"The reply is in {reply.path}",
+                f"{what} {type(error).__name__} at {_parser_line(error)}).",
             ) from error
         finally:
-            if archived is None or parsed is None:
+            if is_new or parsed is None:
                 self.archive.index(reply, settled=parsed is not None)
 
-    def _fetch(self, service: Service, url: str) -> Reply:
+    def _patiently(self, service: Service, attempt: Callable[[], Parsed]) -> Parsed:
         backoff = tenacity.wait_exponential(multiplier=2)
 
         def wait(state: tenacity.RetryCallState) -> float:
             error = state.outcome and state.outcome.exception()
-            assert isinstance(error, _PassingError)
+            assert isinstance(error, PassingError)
             seconds = max(error.retry_after, backoff(state))
-            if state.attempt_number < ATTEMPTS:
+            if state.attempt_number < self._attempts:
                 log.info("%s Trying again in %.0f s.", error, seconds)
             return seconds
 
         retrying = tenacity.Retrying(
-            retry=tenacity.retry_if_exception_type(_PassingError),
-            stop=tenacity.stop_after_attempt(ATTEMPTS),
+            retry=tenacity.retry_if_exception_type(PassingError),
+            stop=tenacity.stop_after_attempt(self._attempts),
             wait=wait,
-            sleep=time.sleep,
+            sleep=pause,
             reraise=True,
         )
         try:
-            return retrying(self._attempt, service, url)
-        except _PassingError as error:
-            if error.status == 429:
-                raise RefusedError(f"{error} {service.advice}") from None
-            raise MovierevError(f"{error} Gave up after {ATTEMPTS} tries.") from None
+            return retrying(attempt)
+        except PassingError as error:
+            refused = error.status == 429
+            kind = RefusedError if refused else PassingError
+            ending = service.advice if refused else f"Gave up after {self._attempts} tries."
+            raise kind(f"{error} {ending}", f"{error.public} {ending}") from None
 
-    def _attempt(self, service: Service, url: str) -> Reply:
+    def _fetch(self, service: Service, url: str) -> Reply:
         target = url
         try:
             # Redirects are followed here, so that each is paced and no key leaves its host.
@@ -155,13 +135,18 @@ class Client:
                         return self._receive(service, url, response)
                     target = urljoin(target, response.headers["location"])
                 if urlsplit(target).netloc != service.host:
-                    raise MovierevError(f"{service.host} redirects to {urlsplit(target).netloc}.")
+                    raise ServiceError(
+                        f"{service.host} redirects to {urlsplit(target).netloc}.",
+                        f"{service.host} redirects to another host.",
+                    )
         except requests.RequestException as error:
             # Its text holds the whole address, key and all.
-            raise _PassingError(
+            raise PassingError(
                 f"No whole reply from {service.host} ({type(error).__name__})."
             ) from None
-        raise MovierevError(f"{service.host} redirects in a circle.")
+        finally:
+            self._pacer.finished(service)
+        raise ServiceError(f"{service.host} redirects in a circle.")
 
     def _send(self, service: Service, url: str) -> requests.Response:
         parts = urlsplit(url)
@@ -171,7 +156,7 @@ class Client:
             if not robots.can_fetch(url, "movierev"):
                 raise RefusedError(f"robots.txt of {service.host} forbids this. {service.advice}")
             delay = robots.crawl_delay("movierev") or 0.0
-        self._wait_turn(service, delay)
+        self._pacer.wait_turn(service, delay)
         base = f"{self._mirror}/{service.host}" if self._mirror else f"https://{service.host}"
 
         def sign(request: requests.PreparedRequest) -> requests.PreparedRequest:
@@ -206,21 +191,9 @@ class Client:
             for logger in loggers:
                 logger.removeFilter(hide_key)
 
-    def _wait_turn(self, service: Service, crawl_delay: float) -> None:
-        per_minute = service.per_minute
-        if self._mirror and (rate := setting("MOVIEREV_MIRROR_RATE")):
-            if not rate.isdigit() or int(rate) == 0:
-                raise RefusedError("MOVIEREV_MIRROR_RATE must be a number of requests a minute.")
-            per_minute = int(rate)
-        pace = service.shares_pace_with or service.host
-        if pace in self._last_request:
-            due = self._last_request[pace] + max(60 / per_minute, crawl_delay)
-            time.sleep(max(0.0, due - time.monotonic()))
-        self._last_request[pace] = time.monotonic()
-
     def _robots_of(self, service: Service) -> Protego:
         if service.host not in self._robots:
-            reply = self._attempt(service, f"https://{service.host}/robots.txt")
+            reply = self._fetch(service, f"https://{service.host}/robots.txt")
             rules = decode(reply.content).text if reply.status == 200 else ""
             self._robots[service.host] = Protego.parse(rules)
         return self._robots[service.host]
@@ -239,12 +212,38 @@ class Client:
         headers = {
             name: response.headers[name] for name in _KEPT_HEADERS if name in response.headers
         }
-        return self.archive.keep(url, status, headers, chain([start], chunks))
+        content = [start] if service.start_only else chain([start], chunks)
+        return self.archive.keep(url, status, headers, content)
+
+
+@contextmanager
+def throwaway_client(attempts: int = ATTEMPTS) -> Iterator[Client]:
+    """A client whose replies are deleted when the block ends."""
+    with (
+        working_folder() as aside,
+        closing(Client(Pass(aside, "throwaway"), attempts=attempts)) as client,
+    ):
+        yield client
+
+
+def _parser_line(error: BaseException) -> str:
+    """The last of the package's lines on the way to an error, without its folder."""
+    frames = [
+        f"{Path(frame.f_code.co_filename).name}:{line}"
+        for frame, line in walk_tb(error.__traceback__)
+        if frame.f_globals["__name__"].startswith("movierev.")
+    ]
+    return frames[-1]
 
 
 def _require_welcome(service: Service, response: requests.Response, start: bytes) -> None:
     status = response.status_code
-    answer = f"{service.host} answered {status}{_complaint(start)}."
+
+    def told(ending: str = "") -> tuple[str, str]:
+        """With the service's own words, and without."""
+        answer = f"{service.host} answered {status}"
+        return f"{answer}{_complaint(start)}. {ending}".strip(), f"{answer}. {ending}".strip()
+
     challenged = "x-amzn-waf-action" in response.headers or "cf-mitigated" in response.headers
     is_html = start.lstrip().startswith(b"<")
     if challenged or status in (202, 405) or (is_html and is_challenge(start)):
@@ -259,12 +258,13 @@ def _require_welcome(service: Service, response: requests.Response, start: bytes
         except InvalidHeader:
             retry_after = 60
         if retry_after > LONGEST_WAIT_SECONDS:
-            raise RefusedError(
-                f"{answer} It asks for {retry_after / 60:.0f} minutes' rest. {service.advice}"
-            )
-        raise _PassingError(answer, status, retry_after)
+            rest = f"It asks for {retry_after / 60:.0f} minutes' rest. {service.advice}"
+            raise RefusedError(*told(rest))
+        if status == 429:
+            retry_after = max(retry_after, service.rest_after_429)
+        raise PassingError(*told(), status, retry_after)
     if status not in (200, 400, 404):
-        raise RefusedError(f"{answer} {service.advice}")
+        raise RefusedError(*told(service.advice))
 
 
 def _complaint(body: bytes) -> str:

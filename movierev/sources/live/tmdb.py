@@ -2,49 +2,65 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from math import ceil
 from typing import Any
 
-from movierev.errors import MovierevError
 from movierev.sources.details import detail_records
 from movierev.sources.live.archive import Reply
-from movierev.sources.live.client import Service
+from movierev.sources.live.failures import PassingError, ServiceError
 from movierev.sources.live.job import Job
+from movierev.sources.live.service import Cost, Service
 from movierev.sources.records import FACEBOOK_PAGE, Film, Record
 
 PARSER_VERSION = 2
 
-_LAST_PAGE = 500
+TMDB = Service("api.themoviedb.org", per_minute=1200, advice="Check TMDB_API_KEY.")
+
+_DISCOVER = "/3/discover/movie"
+_PAGE_SIZE, _LAST_PAGE = 20, 500
+# Its codes for being offline, failing, timing out, too busy, cut off and in maintenance.
+_PASSING = (9, 11, 24, 25, 43, 46)
 # TMDB's years and order differ a little from IMDb's, so its list is read past the top.
 _MARGIN = 1.2
 _IN_CINEMAS = (2, 3)  # limited and wide, among its types of release
 
 
+def plan(job: Job) -> Cost:
+    years = sum(not job.client.has_archived(TMDB, _DISCOVER, _listing(y, 1)) for y in job.years)
+    pages = years * min(ceil(_MARGIN * job.top / _PAGE_SIZE), _LAST_PAGE)
+    requests = pages * (1 + _PAGE_SIZE)
+    return Cost(
+        requests,
+        TMDB.seconds_for(requests),
+        f"the details of {pages * _PAGE_SIZE:,} films",
+        "A top film that TMDB's lists lack costs two requests more.",
+    )
+
+
 def collect(job: Job) -> None:
     key = job.key("TMDB_API_KEY", "your TMDB API key or read access token")
-    tmdb = Service(
-        "api.themoviedb.org",
-        per_minute=1200,
-        advice="Check TMDB_API_KEY.",
-        key=key,
-        # A read access token is a long JWT; the short key goes in the query.
-        key_parameter=None if key and "." in key else "api_key",
-    )
-    numbers: dict[int, None] = {}
+    # A read access token is a long JWT; the short key goes in the query.
+    tmdb = replace(TMDB, key=key, key_parameter=None if key and "." in key else "api_key")
+    year_of: dict[int, int] = {}
     seen: set[str | None] = set()
 
     def discover(year: int) -> None:
         listed: list[int] = []
         for page in range(1, _LAST_PAGE + 1):
-            query = {"primary_release_year": year, "sort_by": "revenue.desc", "page": page}
             found, pages = job.client.get(
-                tmdb, "/3/discover/movie", query, lambda r: discovered(_body(r))
+                tmdb, _DISCOVER, _listing(year, page), lambda r: discovered(_body(r))
             )
             listed += found
-            numbers.update(dict.fromkeys(found))
+            year_of.update(dict.fromkeys(found, year))
             if page >= pages or not found or len(listed) >= _MARGIN * job.top:
                 return
 
     def read(reply: Reply) -> object:
+        if reply.status == 404 and not job.stops_at_failure:
+            # A listed film that has since been deleted must not hold up its year for good.
+            job.failures.append(f"TMDB no longer has {reply.url}")
+            return None
         records = list(movie_records(_body(reply)))
         seen.add(records[0].film.imdb_id)
         return job.keep("tmdb", reply, PARSER_VERSION, records)
@@ -61,11 +77,18 @@ def collect(job: Job) -> None:
         for number in job.client.get(tmdb, path, query, lambda reply: found_movies(_body(reply))):
             details(number)
 
-    job.each("Listing TMDB's years", job.years, discover)
-    job.each("Reading TMDB's films", list(numbers), details)
+    earlier = set(job.films.unfinished)
+    job.films.unfinished |= set(job.years)
+    failed = set(job.each("Listing TMDB's years", job.years, discover))
+    failed |= {year_of[each] for each in job.each("Reading TMDB's films", list(year_of), details)}
+    job.films.unfinished = earlier | failed
     job.each(
         "Finding other films on TMDB", [f for f in job.films.top() if f.imdb_id not in seen], find
     )
+
+
+def _listing(year: int, page: int) -> dict[str, object]:
+    return {"primary_release_year": year, "sort_by": "revenue.desc", "page": page}
 
 
 def discovered(body: Any) -> tuple[list[int], int]:
@@ -107,5 +130,7 @@ def movie_records(body: Any) -> Iterator[Record]:
 def _body(reply: Reply) -> Any:
     body = reply.json()
     if body.get("success") is False:
-        raise MovierevError(f"TMDB says: {body['status_message']}")
+        code = int(body["status_code"])
+        kind = PassingError if code in _PASSING else ServiceError
+        raise kind(f"TMDB says: {body['status_message']}", f"TMDB reports error {code}.")
     return body

@@ -10,8 +10,9 @@ from urllib.parse import unquote_plus
 
 from movierev.errors import MovierevError
 from movierev.sources.live.archive import Reply
-from movierev.sources.live.client import RefusedError, Service
+from movierev.sources.live.failures import RefusedError, ServiceError, ShapeError
 from movierev.sources.live.job import Job
+from movierev.sources.live.service import Cost, Service
 from movierev.sources.pages.recognition import PARSER_VERSION, parse_page
 from movierev.sources.records import MERGED_INTO, OTHER_TITLE, Film, Record
 from movierev.tabular.decoding import decode
@@ -19,22 +20,38 @@ from movierev.tabular.decoding import decode
 WINDOW = timedelta(days=365)
 
 _ADVICE = "Try again later, or use --source wikipedia or tmdb."
-# Under 80% of the Archive's limits, as it asks.
-PAGES = Service("web.archive.org", 120, _ADVICE, serves_pages=True)
-INDEX = Service("web.archive.org", 24, _ADVICE, shares_pace_with="the Archive's index")
+# Under 80% of the Archive's limits, as it asks. Its 429 names no wait, and a client that
+# goes on within the minute is blocked for an hour.
+PAGES = Service("web.archive.org", 120, _ADVICE, serves_pages=True, rest_after_429=60)
+INDEX = Service("web.archive.org", 24, _ADVICE, "the Archive's index", rest_after_429=60)
 
 _STAMP = "%Y%m%d%H%M%S"
 _CAPTURES_TRIED = 3
+_FIRST_TRY = timedelta(days=15)
 
 log = logging.getLogger(__name__)
+
+
+def plan(job: Job) -> Cost:
+    assert job.as_of is not None
+    moment = job.as_of - _FIRST_TRY
+    films = job.to_ask(lambda film: job.client.has_archived(PAGES, _capture(film, moment), {}))
+    # robots.txt, and for each film a redirect to its nearest capture.
+    requests = bool(films) + 2 * films
+    return Cost(
+        requests,
+        PAGES.seconds_for(requests),
+        f"{films:,} archived IMDb pages",
+        "A film whose nearest capture is of no use costs two or more requests on top.",
+    )
 
 
 def collect(job: Job) -> None:
     assert job.as_of is not None
     films, uncaptured = job.films.top(), list[Film]()
     job.each("Reading archived pages", films, partial(_film, job, job.as_of, uncaptured))
-    if len(uncaptured) == len(films):
-        raise MovierevError(
+    if films and len(uncaptured) == len(films):
+        raise ServiceError(
             f"The Archive has no capture of these films in the year to {job.as_of.date()}."
         )
     if uncaptured:
@@ -43,19 +60,25 @@ def collect(job: Job) -> None:
         )
 
 
+def _address(film: Film) -> str:
+    return f"http://www.imdb.com/title/{film.imdb_id}/"
+
+
+def _capture(film: Film, moment: datetime) -> str:
+    return f"/web/{moment.strftime(_STAMP)}id_/{_address(film)}"
+
+
 def _film(job: Job, as_of: datetime, uncaptured: list[Film], film: Film) -> None:
     """Ask for the nearest page, and then the index: either can wrongly say there is none."""
-    address = f"http://www.imdb.com/title/{film.imdb_id}/"
 
     def moments() -> Iterator[datetime]:
-        yield as_of - timedelta(days=15)
-        yield from _indexed(job, address, as_of)[:_CAPTURES_TRIED]
+        yield as_of - _FIRST_TRY
+        yield from _indexed(job, _address(film), as_of)[:_CAPTURES_TRIED]
 
     unreadable = None
     for moment in moments():
         try:
-            path = f"/web/{moment.strftime(_STAMP)}id_/{address}"
-            if job.client.get(PAGES, path, {}, partial(_read, job, film, as_of)):
+            if job.client.get(PAGES, _capture(film, moment), {}, partial(_read, job, film, as_of)):
                 return
         except RefusedError:
             raise
@@ -75,7 +98,7 @@ def _read(job: Job, film: Film, as_of: datetime, reply: Reply) -> bool | None:
     records = list(parse_page(reply.content).records)
     shown = {record.film.imdb_id for record in records if record.variable != MERGED_INTO}
     if len(shown) != 1 or None in shown:
-        raise MovierevError("The capture is not a title page.")
+        raise ShapeError("The capture is not a title page.")
     if film.imdb_id not in shown:
         page = records[0].film
         titles = {page.title, *(r.text for r in records if r.variable == OTHER_TITLE)}

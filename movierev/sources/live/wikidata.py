@@ -1,12 +1,12 @@
 """From IMDb ids to Wikidata's items: their English articles, budgets and grosses."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from movierev.sources.live import wikimedia
 from movierev.sources.live.archive import Reply
-from movierev.sources.live.job import Job, batches
+from movierev.sources.live.job import Job
 from movierev.sources.records import FACEBOOK_PAGE, Film, Record
 
 HOST = "www.wikidata.org"
@@ -16,53 +16,97 @@ _IMDB_ID, _FACEBOOK_NAME, _COST, _BOX_OFFICE = "P345", "P2013", "P2130", "P2142"
 _PLACE, _DATE, _PART = "P3005", "P585", "P518"
 _WORLD, _UNITED_STATES, _NORTH_AMERICA, _CANADA = "Q13780930", "Q30", "Q49", "Q16"
 _US_DOLLAR = "Q4917"
-# As many as fit in a search's 300 characters.
-_IDS_A_SEARCH = 16
-_ITEMS_A_CALL = 50
+_REDIRECT_BADGES = {"Q70893996", "Q70894304"}
+
+# A search may have 4,096 characters. Twice as many hits as ids are allowed, so one page has all.
+SEARCH = wikimedia.Lookup(
+    HOST,
+    {"action": "query", "list": "search", "srlimit": 500, "srprop": ""},
+    "srsearch",
+    size=250,
+    keyword="haswbstatement:",
+    prefix=f"{_IMDB_ID}=",
+)
+ITEMS = wikimedia.Lookup(
+    HOST,
+    {"action": "wbgetentities", "props": "claims|sitelinks", "sitefilter": "enwiki"},
+    "ids",
+    size=50,
+)
 
 
-def collect(job: Job, films: Sequence[Film], year: int) -> dict[Film, str]:
-    """Keep the films' money figures, and return the titles of their articles."""
-    by_id = {film.imdb_id: film for film in films}
-    item_ids: set[str] = set()
-    found: dict[Film, list[tuple[Reply, list[Record], str | None]]] = defaultdict(list)
+class Sitelink(NamedTuple):
+    """The title in English Wikipedia that a film's item names."""
 
-    def search(batch: Sequence[Film]) -> None:
-        query = "haswbstatement:" + "|".join(f"{_IMDB_ID}={film.imdb_id}" for film in batch)
-        wikimedia.call(
-            job,
-            HOST,
-            {"action": "query", "list": "search", "srsearch": query, "srlimit": 50, "srprop": ""},
-            lambda _, body: item_ids.update(
-                hit["title"] for hit in wikimedia.items(body, "query", "search")
-            ),
+    title: str
+    item: str
+    is_marked_redirect: bool
+
+
+class Reader:
+    """Keeps films' money figures, a year at a time."""
+
+    def __init__(self, job: Job, known: Sequence[Film]) -> None:
+        self._job = job
+        self._by_id = {film.imdb_id: film for film in known}
+        self._searches, self._items = SEARCH.archived(job), ITEMS.archived(job)
+
+    def collect(self, films: Sequence[Film], year: int) -> dict[Film, Sitelink]:
+        job, item_ids = self._job, set[str]()
+        found: dict[Film, list[_Claimant]] = defaultdict(list)
+
+        def hits(_: Reply, body: Any) -> None:
+            item_ids.update(hit["title"] for hit in wikimedia.items(body, "query", "search"))
+
+        def read(reply: Reply, body: Any) -> None:
+            for item_id, item in body["entities"].items():
+                ids = [] if "missing" in item else imdb_ids(item)
+                named = [self._by_id[each] for each in ids if each in self._by_id]
+                # An item with two films' ids is a series or a double bill, with sums for figures.
+                if len(named) == 1:
+                    # A merged item answers under its old id too.
+                    own_id, records = item.get("id", item_id), list(item_records(named[0], item))
+                    found[named[0]].append(_Claimant(own_id, reply, records, _link(own_id, item)))
+
+        job.each(
+            f"Finding {year} on Wikidata",
+            SEARCH.batches(job, [str(film.imdb_id) for film in films], self._searches),
+            lambda batch: wikimedia.call(job, HOST, batch.parameters, hits),
         )
+        job.each(
+            f"Reading {year} on Wikidata",
+            ITEMS.batches(job, sorted(item_ids), self._items),
+            lambda batch: wikimedia.call(job, HOST, batch.parameters, read),
+        )
+        return self._kept(found)
 
-    def read(reply: Reply, body: Any) -> None:
-        for item in body["entities"].values():
-            named = [] if "missing" in item else [by_id[i] for i in imdb_ids(item) if i in by_id]
-            # An item with two films' ids is a series or a double bill, and its figures are sums.
-            if len(named) == 1:
-                article = (item.get("sitelinks") or {}).get("enwiki", {}).get("title")
-                found[named[0]].append((reply, list(item_records(named[0], item)), article))
+    def _kept(self, found: Mapping[Film, list["_Claimant"]]) -> dict[Film, Sitelink]:
+        links = {}
+        for film, claimants in found.items():
+            claimants = [each for each in claimants if each.link] or claimants
+            is_disputed = len({each.item for each in claimants}) > 1
+            for each in claimants:
+                disputed = [Record(film, problem="several Wikidata items claim this id")]
+                records = disputed if is_disputed else each.records
+                self._job.keep("wikidata", each.reply, PARSER_VERSION, records)
+            if claimants[0].link and not is_disputed:
+                links[film] = claimants[0].link
+        return links
 
-    def fetch(batch: Sequence[str]) -> None:
-        wanted = {"ids": "|".join(batch), "props": "claims|sitelinks", "sitefilter": "enwiki"}
-        wikimedia.call(job, HOST, {"action": "wbgetentities", **wanted}, read)
 
-    job.each(f"Finding {year} on Wikidata", list(batches(films, _IDS_A_SEARCH)), search)
-    job.each(f"Reading {year} on Wikidata", list(batches(sorted(item_ids), _ITEMS_A_CALL)), fetch)
+class _Claimant(NamedTuple):
+    """An item that has a film's IMDb id."""
 
-    articles = {}
-    for film, entries in found.items():
-        entries = [entry for entry in entries if entry[2]] or entries
-        reply, records, article = entries[0]
-        if len(entries) > 1:
-            records, article = [Record(film, problem="several Wikidata items claim this id")], None
-        job.keep("wikidata", reply, PARSER_VERSION, records)
-        if article:
-            articles[film] = article
-    return articles
+    item: str
+    reply: Reply
+    records: list[Record]
+    link: Sitelink | None
+
+
+def _link(item_id: str, item: Any) -> Sitelink | None:
+    if not (link := (item.get("sitelinks") or {}).get("enwiki")):
+        return None
+    return Sitelink(link["title"], item_id, not _REDIRECT_BADGES.isdisjoint(link.get("badges", [])))
 
 
 def imdb_ids(item: Any) -> list[str]:

@@ -8,7 +8,9 @@ import pytest
 from movierev import MovierevError
 from movierev.sources.live import wikimedia
 from movierev.sources.live.archive import Pass
-from movierev.sources.live.client import Client, RefusedError, Service
+from movierev.sources.live.client import Client
+from movierev.sources.live.failures import RefusedError
+from movierev.sources.live.service import Service
 
 API = Service("serpapi.com", per_minute=2, advice="Some advice.")
 

@@ -1,20 +1,22 @@
 """Each source end to end, through real HTTP."""
 
-import json
 import logging
+import re
 from datetime import datetime
 
+import brotli
 import pytest
 
 import movierev
 from movierev import MovierevError
 from movierev.errors import IncompleteIngestError
 from movierev.sources.live import client
+from tests.loopback import api_error
 
 # What each source is asked for, an address that it fetches, and how many values it should find.
 SOURCES = {
     "imdb": ({}, "title.ratings", 50),
-    "wikipedia": ({}, "wbgetentities", 100),
+    "wikipedia": ({}, "wbgetentities", 75),
     "tmdb": ({}, "discover", 37),
     "wayback": ({"as_of": "2016-07"}, "/web/20160704", 100),
     "facebook": ({}, "og_object", 25),
@@ -23,12 +25,12 @@ SOURCES = {
 
 
 @pytest.fixture
-def collect(web, say):
-    say(
-        "imdb",
-        [(film.id, film.title, film.year, "imdb_votes", film.votes) for film in web.films],
-        "known",
-    )
+def run(fetch):
+    return lambda source, **more: fetch(source, **SOURCES[source][0] | more)
+
+
+@pytest.fixture
+def collect(known):
     return lambda source, **more: movierev.ingest(
         source=source, years=2015, **SOURCES[source][0] | more
     )
@@ -39,9 +41,7 @@ def found(rows, source):
 
 
 @pytest.mark.parametrize("source", SOURCES)
-def test_passing_faults_cost_nothing_and_a_repeat_fetches_nothing(
-    web, collect, rows, home, caplog, source
-):
+def test_passing_faults_cost_nothing_and_a_repeat_fetches_nothing(web, run, home, caplog, source):
     _, address, expected = SOURCES[source]
     web.faults += [
         (address, web.Answer(status=429, headers={"Retry-After": 77})),
@@ -49,64 +49,103 @@ def test_passing_faults_cost_nothing_and_a_repeat_fetches_nothing(
         (address, web.Answer(b'{"results": [', cut_off=True)),
     ]
     with caplog.at_level(logging.DEBUG):
-        collect(source)
-    assert found(rows, source) == expected
+        result = run(source)
+    assert len(result.values) == expected
     first, second = web.asked(address)[:2]
     assert second.at - first.at >= 77
     assert all("user@example.org" in request.headers["User-Agent"] for request in web.requests)
 
     stored = b"".join(path.read_bytes() for path in home.rglob("*") if path.is_file())
     assert web.KEY.encode() not in stored
-    assert web.KEY not in caplog.text
-    assert not any(web.KEY in location for (location,) in rows("SELECT location FROM origins"))
+    assert b"owner@example.org" not in stored
+    assert web.KEY not in caplog.text + repr(result.documents)
 
     web.requests.clear()
-    assert collect(source)["added"].sum() == collect(source, offline=True)["added"].sum() == 0
+    assert run(source).documents == run(source, offline=True).documents == result.documents
     assert web.requests == []
 
 
 @pytest.mark.parametrize("source", SOURCES)
-def test_a_block_stops_the_source_at_once_and_is_not_archived(web, collect, rows, source):
+def test_a_block_stops_the_source_at_once_and_is_not_archived(web, run, source):
     _, address, expected = SOURCES[source]
     web.faults.append((address, web.Answer(status=202, headers={"x-amzn-waf-action": "challenge"})))
     with pytest.raises(MovierevError, match=r"bot challenge.*--source") as refusal:
-        collect(source)
+        run(source)
     assert f"--source {source}" not in str(refusal.value)
     assert address in web.requests[-1].address
     assert len(web.asked(address)) == 1
-    collect(source)
-    assert found(rows, source) == expected
+    assert len(run(source).values) == expected
 
 
 @pytest.mark.parametrize("source", SOURCES)
-def test_an_unexpected_reply_fails_loudly_and_is_asked_for_again(web, collect, rows, source):
+def test_an_unexpected_reply_fails_loudly_and_is_asked_for_again(web, run, source):
     _, address, expected = SOURCES[source]
     web.faults += [(address, web.Answer({"redesigned": True}))] * 3
     with pytest.raises(MovierevError, match=r"unexpected shape|not the dataset"):
-        collect(source)
+        run(source)
     web.faults.clear()
-    collect(source)
-    assert found(rows, source) == expected
+    assert len(run(source).values) == expected
 
 
-def test_the_keyless_route_leads_from_nothing_to_an_evaluation(web, cli, rows):
-    web.populate(range(2015, 2025), 110)
-    cli("ingest", "--source", "wikipedia", "--years", "2015-2024")
-    films = [film for film in web.films if film.year == 2015]
-    biggest = sorted(films, key=lambda film: (-film.gross, film.id))[:100]
-    assert rows(
-        "SELECT imdb_id, title, gross_worldwide_usd, budget_usd, wikipedia_views FROM movies "
-        "WHERE year = 2015 ORDER BY gross_worldwide_usd DESC, imdb_id LIMIT 100"
-    ) == [(f.id, f.title, round(f.gross * 1e6), f.budget * 10**6, f.views + 1) for f in biggest]
-    most_voted = sorted(film.votes for film in films)[-100]
-    assert any(film.votes < most_voted for film in biggest)
+@pytest.mark.parametrize(
+    ("source", "address", "body"),
+    [
+        ("wikipedia", "haswbstatement", api_error("cirrussearch-too-busy-error").body),
+        ("wikipedia", "rvsection", api_error("internal_api_error_DBQueryError").body),
+        (
+            "wikipedia",
+            "haswbstatement",
+            {"warnings": {"search": {"warnings": "The search timed out"}}, "query": {"search": []}},
+        ),
+        ("tmdb", "discover", {"success": False, "status_code": 9, "status_message": "Offline"}),
+        ("facebook", "og_object", {"error": {"code": 2, "message": "Temporarily unavailable"}}),
+        ("search", "/search", {"error": "No valid results. Please try again later."}),
+    ],
+)
+def test_a_passing_error_under_status_200_is_tried_again(web, run, source, address, body):
+    web.faults += [(address, web.Answer(body))] * 2
+    assert len(run(source).values) == SOURCES[source][2]
 
-    text = cli("evaluate", "--train-year", 2015, "--ranks", "paper", "--draws", 0).stdout
-    words = " ".join(text.split())
-    assert "100 highest worldwide grosses, among the 110 films a year" in words
-    assert "each of 2016-2024" in words
-    assert "higher worldwide gross?" in words
-    assert "budget, Wikipedia views (in place of the paper's search hits), IMDb score" in words
+
+def test_the_archives_429_brings_a_minutes_rest(web, run):
+    web.faults.append((web.films[0].id, web.Answer(status=429)))
+    run("wayback")
+    first, second = web.asked(web.films[0].id)[:2]
+    assert second.at - first.at >= 60
+
+
+def test_a_capture_in_brotli_is_read(web, run):
+    page = web.capture(web.films[0])
+    packed = web.Answer(brotli.compress(page.body), 200, page.headers | {"Content-Encoding": "br"})
+    web.faults.append((web.films[0].id, packed))
+    assert len(run("wayback").values) == 100
+    assert len(web.asked(web.films[0].id)) == 1
+
+
+def test_facebooks_hourly_limit_is_kept_across_runs(web, run, caplog):
+    web.populate([2015, 2016], 101)
+    run("facebook")
+    assert web.clock < 120
+    run("facebook", years=[2016])
+    assert web.requests[199].at < 3600 <= web.requests[200].at
+    assert re.search(r"200 requests an hour\. Waiting until \d\d:\d\d", caplog.text)
+
+
+def test_serpapi_is_asked_at_the_pace_of_the_users_plan(web, run, caplog):
+    web.searches_an_hour, web.searches_left = 10, 40
+    with caplog.at_level(logging.INFO):
+        assert len(run("search").values) == 25
+    assert 2 * 3600 < web.clock < 2.1 * 3600
+    assert "uses 25 searches, and your plan has 40 left" in caplog.text
+
+
+@pytest.mark.parametrize("source", ["wikipedia", "tmdb", "wayback", "facebook", "search"])
+def test_a_plan_counts_the_requests_that_follow(web, run, source):
+    web.populate([2015], 121 if source == "tmdb" else 25)
+    cost = run(source).cost
+    # The one film that TMDB's list lacks is not foreseen.
+    assert cost.requests == len(web.requests) - 2 * (source == "tmdb")
+    assert cost.seconds == pytest.approx(web.clock, rel=0.1)
 
 
 def test_a_pass_keeps_what_it_had_when_refused_and_resumes_as_one_collection(web, collect, rows):
@@ -117,18 +156,20 @@ def test_a_pass_keeps_what_it_had_when_refused_and_resumes_as_one_collection(web
     assert error.value.summary["added"].item() == 10
     web.requests.clear()
     collect("search")
-    assert len(web.requests) == 15
+    assert len(web.asked("/search")) == 15
     assert rows(
         "SELECT count(DISTINCT collection), count(*) FROM chosen WHERE source = 'search'"
     ) == [(1, 25)]
 
 
 @pytest.mark.parametrize("information", [{}, {"total_results": 0}, {"total_results": 10}])
-def test_a_missing_or_absurd_total_is_not_a_count(web, collect, rows, information):
+def test_a_missing_or_absurd_total_is_no_count_and_is_asked_for_again(web, run, information):
     web.faults.append((str(web.films[1].number), web.Answer({"search_information": information})))
-    assert collect("search")["set_aside"].item() == 1
-    assert rows("SELECT text FROM set_aside") == [('"Tin Harbour 2015001" 2015 film',)]
-    assert found(rows, "search") == 24
+    first = run("search")
+    assert [record.text for record in first.set_aside] == ['"Tin Harbour 2015001" 2015 film']
+    assert len(first.values) == 24
+    assert len(run("search").values) == 25
+    assert len(web.asked("/search")) == 26
 
 
 def test_likes_and_fans_are_two_variables(web, collect, rows):
@@ -156,7 +197,7 @@ def test_a_capture_is_dated_by_the_archive(collect, rows):
 
 
 @pytest.mark.parametrize("fault", ["no capture", "too late", "a challenge"])
-def test_the_index_is_asked_where_the_nearest_page_is_no_use(web, collect, rows, fault):
+def test_the_index_is_asked_where_the_nearest_page_is_no_use(web, run, fault):
     film = web.films[3]
     answers = {
         "no capture": web.Answer(status=404),
@@ -166,18 +207,16 @@ def test_the_index_is_asked_where_the_nearest_page_is_no_use(web, collect, rows,
         ),
     }
     web.faults.append((f"20160716235959id_/http://www.imdb.com/title/{film.id}", answers[fault]))
-    collect("wayback")
+    result = run("wayback")
     assert len(web.asked("/cdx/")) == 2
-    assert found(rows, "wayback") == 100
-    assert rows("SELECT max(year(observed_at)) FROM records") == [(2016,)]
+    assert len(result.values) == 100
+    assert {document.observed_at.year for document in result.documents} == {2016}
 
 
-def test_no_capture_is_not_believed_for_good(web, collect, rows):
+def test_no_capture_is_not_believed_for_good(web, run):
     web.faults += [(web.films[3].id, web.Answer(status=404)), (web.films[3].id, web.Answer(b""))]
-    collect("wayback")
-    assert found(rows, "wayback") == 96
-    collect("wayback")
-    assert found(rows, "wayback") == 100
+    assert len(run("wayback").values) == 96
+    assert len(run("wayback").values) == 100
 
 
 def test_a_merged_id_makes_one_film(web, collect, rows):
@@ -187,26 +226,6 @@ def test_a_merged_id_makes_one_film(web, collect, rows):
     assert rows(f"SELECT imdb_id, budget_usd FROM movies WHERE title = '{film.title}'") == [
         ("tt9000009", 7_000_000)
     ]
-
-
-def test_a_wikipedia_that_yields_nothing_fails_loudly(web, collect, monkeypatch):
-    articles = web.en_wikipedia_org
-
-    def renamed(path, query):
-        text = json.dumps(articles(path, query))
-        return text.replace("| budget", "| cost").replace("| gross", "| takings").encode()
-
-    monkeypatch.setattr(web, "en_wikipedia_org", renamed)
-    monkeypatch.setattr(web, "wikimedia_org", lambda *_: web.Answer({"status": 404}, 404))
-    with pytest.raises(IncompleteIngestError, match=r"(?s)25 articles gave its budget.*page views"):
-        collect("wikipedia")
-
-
-def test_more_candidates_widen_the_pool_without_another_download(web, rows):
-    for candidates in (5, 20):
-        movierev.ingest(source="wikipedia", years=2015, candidates=candidates)
-        assert rows("SELECT count(gross_worldwide_usd) FROM movies") == [(candidates,)]
-    assert len(web.asked("title.basics")) == 1
 
 
 def test_tmdb_replies_archived_without_release_dates_are_read_offline(
