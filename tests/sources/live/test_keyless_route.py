@@ -37,7 +37,7 @@ def test_ten_years_take_under_ten_minutes_and_lead_to_an_evaluation(web, cli, ro
     most_voted = sorted(film.votes for film in films)[-100]
     assert any(film.votes < most_voted for film in biggest)
 
-    quick = ("--models", "tallying,take_the_best", "--ranks", "none", "--draws", 0)
+    quick = ("--ranks", "paper", "--draws", 0)
     words = " ".join(cli("evaluate", "--train-year", 2015, *quick).stdout.split())
     assert "100 highest worldwide grosses" in words
     assert "each of 2016-2024" in words
