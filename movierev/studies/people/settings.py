@@ -21,13 +21,17 @@ class ChoiceColumns(Settings):
     cues: str | Iterable[str] | None = None
     first: str | None = None
     day: str | None = None
-    condition: str | None = None
     lower_is_better: str | Iterable[str] | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.lower_is_better is not None:
             self._keep("lower_is_better", split_names(self.lower_is_better))
+
+    @property
+    def condition_column(self) -> str | None:
+        """Only a study that reports by condition lets the user name it."""
+        return None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,6 +49,7 @@ class ChoiceSettings(RankSettings, ChoiceColumns):
 
 @dataclass(frozen=True, kw_only=True)
 class StrategySettings(ChoiceColumns):
+    condition: str | None = None
     validities: str | Iterable[float] | Mapping[str, float] | None = None
     add: Sequence[str] | None = None
     noise: float = 0.1
@@ -54,6 +59,10 @@ class StrategySettings(ChoiceColumns):
         super().__post_init__()
         require_between("--noise", self.noise, 0, 0.5)
         require_between("--simulations", self.simulations, 10, 10_000)
+
+    @property
+    def condition_column(self) -> str | None:
+        return self.condition
 
     @property
     def outside_code(self) -> Sequence[str]:

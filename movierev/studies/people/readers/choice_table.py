@@ -70,7 +70,7 @@ def read_trials(grid: Grid, given: ChoiceColumns, file: str) -> Trials:
         "participant": find_column(grid, "participant", given.participant),
         "choice": find_column(grid, "choice", choice),
         "day": find_column(grid, "day", given.day),
-        "condition": find_column(grid, "condition", given.condition),
+        "condition": find_column(grid, "condition", given.condition_column),
     }
     for role in ("choice",) if is_log else ("participant", "choice"):
         if named[role] is None:
