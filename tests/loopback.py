@@ -39,6 +39,8 @@ def api_error(code, info="..."):
 
 
 def infobox(budget, gross, year):
+    if not gross:
+        return "{{Infobox film}}"
     money = f"| budget = ${budget} million\n| gross = ${gross} million"
     return "{{Infobox film\n" + money + f"\n| released = {year}" + "\n}}"
 

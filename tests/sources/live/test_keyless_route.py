@@ -21,6 +21,9 @@ def of(film, result):
 
 def test_ten_years_take_under_ten_minutes_and_lead_to_an_evaluation(web, cli, rows):
     web.populate(range(2015, 2025), 1000)
+    # As on Wikipedia, small films have no figures.
+    for film in web.films:
+        film.gross *= film.gross > 55
     said = cli("ingest", "--source", "wikipedia", "--years", "2015-2024").stderr
     assert len(web.requests) == 1442
     assert web.clock < 600

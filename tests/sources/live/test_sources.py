@@ -242,3 +242,13 @@ def test_tmdb_replies_archived_without_release_dates_are_read_offline(
     assert rows("SELECT DISTINCT parser_version FROM current_records WHERE source = 'tmdb'") == [
         (2,)
     ]
+
+
+@pytest.mark.parametrize(("status", "times", "is_held_up"), [(503, 5, True), (404, 1, False)])
+def test_a_failure_at_tmdb_holds_up_the_top_but_a_deleted_film_does_not(
+    web, run, status, times, is_held_up
+):
+    web.faults += [(f"movie/{web.films[1].number}", web.Answer(status=status))] * times
+    with pytest.raises(MovierevError, match=str(web.films[1].number)):
+        run("tmdb")
+    assert (web.asked("/find/") == []) == is_held_up
