@@ -19,7 +19,7 @@ _SPELLINGS = {
 
 
 def number(value: float, spec: str = ".2f", missing: str = "") -> str:
-    return missing if math.isnan(value) else format(value, spec)
+    return missing if math.isnan(value) else format(value, f"z{spec}")
 
 
 def span(low: float, high: float, spec: str = ".2f") -> str:

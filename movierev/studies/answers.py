@@ -121,7 +121,7 @@ def _peak(evidence: Evidence) -> str:
         f"{plateau.end:.2f}"
     )
     if plateau.start == plateau.end:
-        shape = "rises all the way to the most flexible model"
+        shape = "tends to rise over the whole scale"
     else:
         shape = f"rises to a plateau, {level}" if plateau.after_rise else f"is {level}"
     possible = (

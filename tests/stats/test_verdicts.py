@@ -44,7 +44,7 @@ def line(*points):
             "highest at a flexibility of 0.6",
         ),
         (line((0, 0.55), (0.5, 0.72)), "yes unclear no", "plateau, about level, near 72%"),
-        (line((0, 0.5), (1, 0.9)), "yes no no", "rises all the way"),
+        (line((0, 0.5), (1, 0.9)), "yes no no", "rise over the whole scale"),
         (line((0, 0.75), (1, 0.6)), "no yes no", "least flexible models lead"),
         (
             line((0, 0.7), (1, 0.7)),

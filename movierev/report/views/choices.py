@@ -166,8 +166,7 @@ def _data_section(result: Choices) -> Iterator[Block]:
     rows += reading_facts(facts)
     if facts.no_first_day:
         rows.append(("No day 1", f"Left out, with nothing to fit: {some(facts.no_first_day)}"))
-    if facts.other_rows:
-        rows.append(("Not trials", f"{facts.other_rows:,} rows, such as instructions or practice."))
+
     if result.too_few:
         rows.append(
             (

@@ -7,6 +7,8 @@ def reading_facts(facts: ChoiceFacts) -> list[tuple[str, str]]:
     rows = []
     if facts.unanswered:
         rows.append(("Left out", f"{facts.unanswered:,} trials without a choice."))
+    if facts.other_rows:
+        rows.append(("Not trials", f"{facts.other_rows:,} rows, such as instructions or practice."))
     if facts.missing_values:
         rows.append(("Missing", f"{facts.missing_values:,} cues, which count as no difference."))
     if facts.unused_columns:

@@ -60,7 +60,8 @@ def learning_finding(curves: pd.DataFrame) -> str:
         return f"{last}, and none is best with fewer."
     holds = lead.index[lead <= 0].max()
     after = lead.index[lead.index > holds][0]
-    between = f", and trails by {lead[after]:.1f} with {after:,}" if after < most else ""
+    shows = after < most and lead[after] >= 0.05
+    between = f", and trails by {lead[after]:.1f} with {after:,}" if shows else ""
     return f"{last}. A heuristic is best with {holds:,}{between}."
 
 
