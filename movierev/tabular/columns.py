@@ -78,7 +78,7 @@ def measurements(grid: Grid, column: str) -> "pd.Series[float]":
             f"Line {line} has {grid.texts(column)[line]!r} in column {column}, which is no number. "
             "Mend it, or leave the cell empty."
         )
-    return values.reindex(grid.cells.index)
+    return values.reindex(grid.lines)
 
 
 def is_numeric(grid: Grid, column: str) -> bool:
@@ -123,7 +123,7 @@ def measured_columns(grid: Grid, but: Iterable[str] = ()) -> tuple[list[str], di
 
 def _known_values(grid: Grid, column: str) -> "pd.Series[float]":
     numbers = grid.numbers(column, units=True)
-    if holds_numbers(grid.cells[column]) or numbers.notna().all():
+    if holds_numbers(grid.stored[column]) or numbers.notna().all():
         return numbers
     cells = grid.known(column)
     typed = {cell: cell.lower() for cell in cells.unique()}

@@ -11,22 +11,22 @@ import re
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice, tee
 from typing import Any
-
-import pandas as pd
 
 from movierev import limits
 from movierev.errors import MovierevError
 from movierev.limits import require_at_most
 from movierev.tabular.decoding import decode
-from movierev.tabular.sheets import END_ROWS, Sheet, as_rows
+from movierev.tabular.sheets import ROWS_AT_ONCE, Rows, Sheet, as_rows
 from movierev.tabular.statistics_files import R_OBJECT, R_WORKSPACE, SPSS, read_r, read_spss
 from movierev.working_folders import working_folder
 
 _DELIMITERS = ",;\t|"
+_LINE_END = re.compile(r"\r\n?|\n|\Z")
+_CHARACTERS_AT_ONCE = 100_000
 _ZIP, _OLD_EXCEL, _PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
 # R saves with any of the three.
 _COMPRESSIONS: dict[str, tuple[bytes, Callable[[io.BytesIO], Any]]] = {
@@ -47,7 +47,7 @@ def read_sheet(content: bytes, encoding: str | None = None) -> Sheet:
     if content.startswith((_ZIP, _OLD_EXCEL)):
         return _workbook(content)
     if content.startswith(_PARQUET):
-        return _parquet(content)
+        return Sheet(as_rows(_parquet_rows(content)), header_first=True)
 
     text, taken_as = decode(content, encoding)
     if "\0" in text[:4096]:
@@ -89,48 +89,15 @@ def _delimited(text: str) -> Sheet:
         sample = [line[:20_000] for line in islice(filter(str.strip, _lines(text)), 100)]
         delimiter = max(_DELIMITERS, key=lambda candidate: _regularity(sample, candidate))
     require_at_most(text.count(delimiter), limits.TABLE_CELLS, "cells")
-    try:
-        return _long_and_regular(text, delimiter) or Sheet(_rows(text, delimiter), delimiter)
-    except csv.Error as error:
-        raise MovierevError(f"It is no table: {error}.") from error
+    return Sheet(_numbered_rows(_lines(text), delimiter), delimiter)
 
 
 def _lines(text: str) -> Iterator[str]:
-    return (line[0] for line in re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text))
-
-
-def _rows(text: str, delimiter: str, lines_before: int = 0) -> dict[int, list[str]]:
-    return {lines_before + line: row for line, row in _numbered_rows(list(_lines(text)), delimiter)}
-
-
-def _long_and_regular(text: str, delimiter: str) -> Sheet | None:
-    """None unless each line between the two ends is one row, no wider than the first of them."""
-    is_plain = delimiter in _DELIMITERS and "\0" not in text
-    if text.count("\n") < 3 * END_ROWS or text.count("\r") != text.count("\r\n") or not is_plain:
-        return None
-    start, end = 0, len(text)
-    for _ in range(END_ROWS):
-        start, end = text.index("\n", start) + 1, text.rindex("\n", 0, end)
-    head, tail, count = text[:start], text[end + 1 :], text.count("\n", start, end + 1)
-    if head.count('"') % 2 or tail.count('"') % 2:
-        return None
-    try:
-        middle = pd.read_csv(
-            io.BytesIO(text[start : end + 1].encode()),
-            sep=delimiter,
-            header=None,
-            dtype=object,
-            na_filter=False,
-            skipinitialspace=True,
-            skip_blank_lines=False,
-        )
-    except ValueError:
-        return None
-    rows = _rows(head, delimiter) | _rows(tail, delimiter, END_ROWS + count)
-    [(usual_width, _)] = Counter(map(len, rows.values())).most_common(1)
-    if middle.shape != (count, usual_width):
-        return None
-    return Sheet(rows, delimiter, middle=middle.set_axis(middle.index + END_ROWS + 1))
+    """Piece by piece, since StringIO takes four bytes for a character."""
+    start = 0
+    while start < len(text) and (end := _LINE_END.search(text, start + _CHARACTERS_AT_ONCE)):
+        yield from io.StringIO(text[start : end.end()], newline="")
+        start = end.end()
 
 
 def _regularity(lines: list[str], delimiter: str) -> tuple[int, int]:
@@ -140,24 +107,31 @@ def _regularity(lines: list[str], delimiter: str) -> tuple[int, int]:
 
 
 def _row(line: str, delimiter: str) -> list[str]:
-    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+    try:
+        return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+    except csv.Error as error:
+        raise MovierevError(f"It is no table: {error}.") from error
 
 
-def _numbered_rows(lines: list[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    start = 0
-    while start < len(lines):
-        rest = (lines[index] for index in range(start, len(lines)))
-        reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
-        offset = start
+def _numbered_rows(lines: Iterator[str], delimiter: str) -> Rows:
+    done = 0
+    while True:
+        # `lines` stays at the start of the row that is being read.
+        lines, ahead = tee(lines)
+        reader = csv.reader(ahead, delimiter=delimiter, skipinitialspace=True, strict=True)
+        offset = done
         try:
             for row in reader:
-                yield start + 1, row
-                start = offset + reader.line_num
+                yield done + 1, row
+                while done < offset + reader.line_num:
+                    next(lines)
+                    done += 1
+            return
         except csv.Error:
             # A stray quote would swallow the rows after it, so its line is read alone.
-            line = lines[start].rstrip("\r\n")
-            yield start + 1, line.split(delimiter) if line.count('"') % 2 else _row(line, delimiter)
-            start += 1
+            line = next(lines).rstrip("\r\n")
+            done += 1
+            yield done, line.split(delimiter) if line.count('"') % 2 else _row(line, delimiter)
 
 
 def _workbook(content: bytes) -> Sheet:
@@ -210,7 +184,7 @@ def _require_small_workbook(archive: zipfile.ZipFile) -> None:
             require_at_most(width * last_row, limits.TABLE_CELLS, "cells")
 
 
-def _parquet(content: bytes) -> Sheet:
+def _parquet_rows(content: bytes) -> Iterator[Iterable[str | None]]:
     import duckdb
 
     with working_folder() as folder, duckdb.connect() as connection:
@@ -228,8 +202,9 @@ def _parquet(content: bytes) -> Sheet:
             result = connection.execute(
                 "SELECT COLUMNS(*)::VARCHAR FROM read_parquet(?)", [str(path)]
             )
-            header = [column[0] for column in result.description]
-            return Sheet(as_rows([header, *result.fetchall()]), header_first=True)
+            yield [column[0] for column in result.description]
+            while some := result.fetchmany(ROWS_AT_ONCE):
+                yield from some
         except duckdb.Error as error:
             raise MovierevError("The Parquet file is damaged or cut short.") from error
 
@@ -260,8 +235,8 @@ def _json(text: str) -> Sheet:
     header = list(dict.fromkeys(key for row in objects for key in row))
     require_at_most(len(objects), limits.TABLE_ROWS, "rows")
     require_at_most(len(objects) * len(header), limits.TABLE_CELLS, "cells")
-    rows = [[row.get(key) for key in header] for row in objects]
-    return Sheet(as_rows([header, *rows]), header_first=True)
+    rows = ([row.get(key) for key in header] for row in objects)
+    return Sheet(as_rows(chain([header], rows)), header_first=True)
 
 
 def _objects(value: Any) -> list[dict[str, Any]]:

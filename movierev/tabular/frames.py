@@ -24,7 +24,7 @@ def frame_grid(frame: pd.DataFrame) -> Grid:
     by_line = frame.set_axis(pd.RangeIndex(_FIRST_LINE, _FIRST_LINE + len(frame)))
     names = distinct_names([_header(label) for label in frame.columns])
     columns = (_cells(column) for _, column in by_line.items())
-    return Grid(pd.DataFrame(dict(zip(names, columns, strict=True)), copy=False))
+    return Grid(by_line.index, dict(zip(names, columns, strict=True)))
 
 
 def content_checksum(grid: Grid) -> str:
@@ -39,8 +39,8 @@ def _header(label: object) -> str:
     return " ".join(str(level) for level in levels if level is not None)
 
 
-def _cells(column: "pd.Series[Any]") -> "pd.Series[Any]":
+def _cells(column: "pd.Series[Any]") -> Any:
     if isinstance(column.dtype, pd.CategoricalDtype | pd.SparseDtype):
         column = column.astype(object)
     column = column.infer_objects()
-    return column if holds_numbers(column) else as_texts(column)
+    return column.array if holds_numbers(column) else as_texts(column).to_numpy()

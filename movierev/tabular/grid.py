@@ -4,10 +4,11 @@ import logging
 import math
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import islice
-from typing import Any
+from itertools import chain, islice
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,13 +18,18 @@ from movierev.errors import MovierevError, unknown_name
 from movierev.limits import require_at_most
 from movierev.tabular.formats import read_sheet
 from movierev.tabular.numbers import decimal_mark, read_numbers
-from movierev.tabular.sheets import cell_text
+from movierev.tabular.sheets import Rows, cell_text
+from movierev.tabular.text_columns import compact, joined, text_columns
 
 _UNKNOWN = ["", "na", "n/a", "#n/a", "nan", "null", "none", "unknown", "\\n", "?", ".", "-", "--"]
-_DASHES = ["\u2013", "\u2014"]
+_UNKNOWN_OR_DASH = frozenset([*_UNKNOWN, "\u2013", "\u2014"])
 _SUMMARY = re.compile(r"(grand )?totals?:?|sum:?|average:?|mean:?", re.IGNORECASE)
 _FIGURE = re.compile(r"\W?\d[\d., ]*")
-_UNIT = re.compile("[$€£¥%]")
+_UNITS = "$€£¥%"
+_HEADER_ROWS = 200
+_FIRST_ROWS = 3000
+"""These show whether every row has a name that the header lacks."""
+_CELLS_AT_ONCE = 100_000
 
 log = logging.getLogger(__name__)
 
@@ -33,8 +39,9 @@ class Grid:
     """A table, indexed by line.
 
     Attributes:
-        cells: Stripped text, in which an empty cell is "". Only a DataFrame's columns of numbers
-            stay numbers; `texts` gives any column as text.
+        lines: The line on which each row starts.
+        stored: Each column's stripped text, in which an empty cell is "". Only a DataFrame's
+            columns of numbers stay numbers. `texts` gives any column as text.
         misshapen: Lines with more cells than the header, whose columns cannot be trusted.
         delimiter: None where numbers are stored as numbers.
         units: What a row under the header says of each column.
@@ -43,7 +50,8 @@ class Grid:
         codes: For a column of SPSS's value labels, the number that each stands for.
     """
 
-    cells: pd.DataFrame
+    lines: pd.Index
+    stored: dict[str, Any]
     misshapen: dict[int, list[str]] = field(default_factory=dict)
     delimiter: str | None = None
     units: dict[str, str] = field(default_factory=dict)
@@ -51,14 +59,50 @@ class Grid:
     assumed_encoding: str | None = None
     codes: dict[str, dict[str, float]] = field(default_factory=dict)
     _numbers: dict[object, "pd.Series[float]"] = field(default_factory=dict, repr=False)
+    _last_read: dict[str, "pd.Series[Any]"] = field(default_factory=dict, repr=False)
 
     @property
     def columns(self) -> list[str]:
-        return list(self.cells.columns)
+        return list(self.stored)
 
-    def with_cells(self, cells: pd.DataFrame) -> "Grid":
-        """The same file, with its rows picked or rearranged."""
-        return replace(self, cells=cells, _numbers={})
+    @property
+    def cells(self) -> pd.DataFrame:
+        """The whole table at once, which for a long one takes several times the memory."""
+        return pd.DataFrame({name: self.column(name) for name in self.stored}, copy=False)
+
+    def column(self, name: str) -> "pd.Series[Any]":
+        """Its cells by line."""
+        if name not in self._last_read:
+            values = self.stored[name]
+            kind = None if holds_numbers(values) else object
+            self._last_read.clear()
+            self._last_read[name] = pd.Series(
+                values.astype(object, copy=False) if kind else values, self.lines, kind, name, False
+            )
+        return self._last_read[name]
+
+    def with_columns(self, lines: pd.Index, stored: dict[str, Any]) -> "Grid":
+        """The same file, rearranged."""
+        return replace(self, lines=lines, stored=stored, _numbers={}, _last_read={})
+
+    def with_rows(self, picked: np.ndarray | slice) -> "Grid":
+        """The same file, with the rows picked by flags or by place."""
+        stored = {name: values[picked] for name, values in self.stored.items()}
+        return self.with_columns(self.lines[picked], stored)
+
+    def repeated_lines(self, among: np.ndarray | slice = slice(None)) -> pd.Index:
+        """Those that equal an earlier one in every cell. Each column rules out more rows."""
+        places = np.arange(len(self.lines))[among]
+        groups = np.zeros_like(places)
+        for values in self.stored.values():
+            cells = values[places]
+            codes, distinct = pd.factorize(cells if holds_numbers(cells) else cells.astype(object))
+            groups, _ = pd.factorize(groups * (len(distinct) + 1) + codes + 1)
+            alike = np.bincount(groups)[groups] > 1
+            places, groups = places[alike], groups[alike]
+            if not len(places):
+                break
+        return self.lines[places[pd.Index(groups).duplicated()]]
 
     def column_named(self, name: object) -> str:
         """The column that a user means, whatever its case and spacing."""
@@ -72,13 +116,13 @@ class Grid:
 
     def texts(self, column: str) -> "pd.Series[str]":
         """Every cell as text, and "" where it is empty."""
-        cells = self.cells[column]
+        cells = self.column(column)
         return as_texts(cells) if holds_numbers(cells) else cells
 
     def known(self, column: str) -> "pd.Series[str]":
         """The cells that are neither empty nor a word for unknown."""
         cells = self.texts(column)
-        unknown = [text for text in cells.unique() if text.lower() in _UNKNOWN + _DASHES]
+        unknown = [text for text in set(cells.tolist()) if text.lower() in _UNKNOWN_OR_DASH]
         return cells[~cells.isin(unknown)] if unknown else cells
 
     def numbers(
@@ -88,15 +132,16 @@ class Grid:
 
         `whole` says that 1,234 is no fraction, and `units` that $ or % may be dropped.
         """
-        if holds_numbers(self.cells[column]):
-            given = self.cells[column].dropna().astype(float)
+        if holds_numbers(self.stored[column]):
+            given = self.column(column).dropna().astype(float)
             return given.where(given.abs() < math.inf)
         if column in self.codes:
-            return self.cells[column].map(self.codes[column]).dropna().astype(float)
+            return self.column(column).map(self.codes[column]).dropna().astype(float)
         if (key := (column, whole, units)) not in self._numbers:
             cells = self.known(column)
-            if units and len(signs := set(_UNIT.findall("\n".join(cells.unique())))) == 1:
-                sign = signs.pop()
+            text = "".join(cells.tolist()) if units else ""
+            if len(signs := [sign for sign in _UNITS if sign in text]) == 1:
+                [sign] = signs
                 cells = cells.map(lambda cell: cell.replace(sign, "").strip())
             self._numbers[key] = read_numbers(cells, lambda: self._decimal_mark, whole=whole)
         return self._numbers[key]
@@ -105,11 +150,11 @@ class Grid:
     def _decimal_mark(self) -> str | None:
         if self.delimiter is None:
             return "."
-        shown = decimal_mark(self.cells.head(2000).to_numpy().ravel())
+        shown = decimal_mark(chain(*(cells[:2000].tolist() for cells in self.stored.values())))
         return shown or ("." if self.delimiter == "," else None)
 
 
-def holds_numbers(cells: "pd.Series[Any]") -> bool:
+def holds_numbers(cells: "pd.Series[Any] | np.ndarray") -> bool:
     """By its type: integers or floats, which need no parsing."""
     return cells.dtype.kind in "iuf"
 
@@ -127,8 +172,9 @@ def plain_name(name: str) -> str:
 def read_grid(content: bytes, encoding: str | None = None) -> Grid:
     require_at_most(len(content), limits.TABLE_BYTES, "bytes")
     sheet = read_sheet(content, encoding)
-    stripped = ((line, [cell.strip() for cell in row]) for line, row in sheet.rows.items())
-    rows = {line: row for line, row in stripped if any(row)}
+    stripped = ((line, list(map(str.strip, row))) for line, row in sheet.rows)
+    filled = ((line, row) for line, row in stripped if any(row))
+    rows = dict(_first_rows(filled))
     if len(rows) < 2:
         raise MovierevError("It has no rows under a header." if rows else "It is empty.")
 
@@ -140,79 +186,91 @@ def read_grid(content: bytes, encoding: str | None = None) -> Grid:
         header = ["", *header]
     width = max(index for index, name in enumerate(header) if name) + 1
     require_at_most(width, limits.TABLE_COLUMNS, "columns")
-    require_at_most(width * len(rows), limits.TABLE_CELLS, "cells")
-    body = {line: row for line, row in rows.items() if line > header_line and row != header}
-    units = _take_units(body)
-    _drop_footer(body, width)
-    if not body:
-        raise MovierevError("It has no rows under a header.")
+    caption = " ".join(cell for line, row in rows.items() if line < header_line for cell in row)
+    below = (it for it in chain(rows.items(), filled) if it[0] > header_line and it[1] != header)
+    first = dict(islice(below, 10))
+    units = _take_units(first)
+    body = _read_body(chain(first.items(), below), width)
+    names = distinct_names(header[:width])
     # A workbook's cells cannot slip sideways, so there a cell past the header is just a remark.
     misshapen = _misshapen(body, len(header)) if sheet.delimiter else {}
-    fitting = {line: row for line, row in body.items() if line not in misshapen}
-    cells = pd.DataFrame(
-        [(row + [""] * width)[:width] for row in fitting.values()],
-        index=list(fitting),
-        columns=distinct_names(header[:width]),
-        dtype=object,
+    grid = Grid(
+        pd.Index(body.lines),
+        dict(zip(names, body.columns, strict=True)),
+        misshapen,
+        sheet.delimiter,
+        dict(zip(names, units, strict=False)),
+        caption.strip(),
+        sheet.assumed_encoding,
+        {name: sheet.codes[at] for at, name in enumerate(names) if at in sheet.codes},
     )
-    if sheet.middle is not None:
-        cells, spilled = _with_middle(cells, sheet.middle, header)
-        misshapen = dict(sorted((misshapen | spilled).items()))
-    codes = {name: sheet.codes[at] for at, name in enumerate(cells.columns) if at in sheet.codes}
-    caption = " ".join(cell for line, row in rows.items() if line < header_line for cell in row)
-    stated = dict(zip(cells.columns, units, strict=False))
-    return Grid(
-        cells, misshapen, sheet.delimiter, stated, caption.strip(), sheet.assumed_encoding, codes
-    )
+    return grid.with_rows(~grid.lines.isin(list(misshapen))) if misshapen else grid
 
 
-def _with_middle(
-    ends: pd.DataFrame, middle: pd.DataFrame, header: list[str]
-) -> tuple[pd.DataFrame, dict[int, list[str]]]:
-    """All the cells, without blank rows and repeated headers, and the rows that are too long."""
-    require_at_most(ends.shape[1] * (len(ends) + len(middle)), limits.TABLE_CELLS, "cells")
-
-    def texts(place: int) -> Any:
-        if place >= middle.shape[1]:
-            return np.full(len(middle), "", dtype=object)
-        places, distinct = pd.factorize(middle[place].to_numpy())
-        return np.array([cell.strip() for cell in distinct], dtype=object)[places]
-
-    def lines_with(row: dict[int, str]) -> Any:
-        found = np.ones(len(middle), dtype=bool)
-        for place, cell in row.items():
-            if found.any():
-                found &= texts(place) == cell
-        return found
-
-    spilled = ~lines_with(dict.fromkeys(range(len(header), middle.shape[1]), ""))
-    blank = lines_with(dict.fromkeys(range(middle.shape[1]), ""))
-    kept = ~(spilled | blank | lines_with(dict(enumerate(header))))
-    gap = ends.index.searchsorted(middle.index[0])
-    lines = pd.Index(np.insert(ends.index.to_numpy(), gap, middle.index[kept]))
-    columns = {
-        name: pd.Series(
-            np.insert(ends[name].to_numpy(), gap, texts(place)[kept]), lines, object, copy=False
-        )
-        for place, name in enumerate(ends.columns)
-    }
-    too_long = {line: list(map(str.strip, row)) for line, *row in middle[spilled].itertuples()}
-    return pd.DataFrame(columns, copy=False), too_long
+def _first_rows(rows: Rows) -> Rows:
+    """Fewer of a wide table, but enough to find its header."""
+    cells = 0
+    for count, (line, row) in enumerate(islice(rows, _FIRST_ROWS), start=1):
+        yield line, row
+        if (cells := cells + len(row)) > 10 * _CELLS_AT_ONCE and count >= _HEADER_ROWS:
+            return
 
 
-def _misshapen(body: dict[int, list[str]], width: int) -> dict[int, list[str]]:
+class _Body(NamedTuple):
+    """The rows under the header, by column. `beyond` has by line what the columns leave out."""
+
+    lines: np.ndarray
+    lengths: np.ndarray
+    columns: list[np.ndarray]
+    beyond: dict[int, list[str]]
+
+
+def _read_body(rows: Rows, width: int) -> _Body:
+    lines, lengths, count = [], [], 0
+    beyond: dict[int, list[str]] = {}
+    parts: list[list[np.ndarray]] = [[] for _ in range(width)]
+    for block in _blocks(rows, width):
+        require_at_most(width * (count := count + len(block)), limits.TABLE_CELLS, "cells")
+        lines.append(np.fromiter(block, int))
+        lengths.append(np.fromiter(map(len, block.values()), int))
+        if lengths[-1].max(initial=0) > width:
+            beyond |= {line: row[width:] for line, row in block.items() if any(row[width:])}
+        for its, texts in zip(parts, text_columns(block.values(), width), strict=True):
+            its.append(compact(texts))
+    if not count:
+        raise MovierevError("It has no rows under a header.")
+    columns = [joined(parts.pop(0)) for _ in range(width)]
+    return _Body(np.concatenate(lines), np.concatenate(lengths), columns, beyond)
+
+
+def _blocks(rows: Rows, width: int) -> Iterator[dict[int, list[str]]]:
+    """A few rows at a time, and without the footer."""
+    size = max(_HEADER_ROWS, _CELLS_AT_ONCE // width)
+    block = dict(islice(rows, size))
+    while len(following := dict(islice(rows, size))) == size:
+        yield block
+        block = following
+    block |= following
+    _drop_footer(block, width)
+    yield block
+
+
+def _misshapen(body: _Body, width: int) -> dict[int, list[str]]:
     """The rows that a stray delimiter may have shifted, even if what it pushed out is empty."""
-    lengths = Counter(map(len, body.values()))
-    usual = max(width, min(lengths, key=lambda length: (-lengths[length], length)))
+    named = len(body.columns)
+
+    def row(place: int) -> list[str]:
+        cells = [column[place] for column in body.columns] + body.beyond.get(body.lines[place], [])
+        return (cells + [""] * body.lengths[place])[: body.lengths[place]]
+
+    too_long = body.lengths > max(width, int(np.bincount(body.lengths).argmax()))
     # Where every row ends in a figure, an empty cell after it is a delimiter to spare.
-    may_be_spare = max(lengths) > usual and all(
-        _FIGURE.fullmatch("".join(row[width - 1 : width])) for row in body.values()
-    )
-    return {
-        line: row
-        for line, row in body.items()
-        if any(row[width:]) or (len(row) > usual and not may_be_spare)
-    }
+    ends = ("".join(row(place)[width - 1 : width]) for place in range(len(body.lines)))
+    if too_long.any() and all(map(_FIGURE.fullmatch, ends)):
+        too_long[:] = False
+    spilled = [line for line, cells in body.beyond.items() if any(cells[width - named :])]
+    too_long[body.lines.searchsorted(spilled)] = True
+    return {int(body.lines[place]): row(int(place)) for place in np.flatnonzero(too_long)}
 
 
 def _filled(row: list[str]) -> int:
@@ -221,7 +279,7 @@ def _filled(row: list[str]) -> int:
 
 def _header_line(rows: dict[int, list[str]]) -> int:
     """The first row that is as full as most; a title above the table is emptier."""
-    first = dict(islice(rows.items(), 200))
+    first = dict(islice(rows.items(), _HEADER_ROWS))
     fullness = Counter(count for row in first.values() if (count := _filled(row)) > 1)
     if not fullness:
         raise MovierevError(

@@ -34,6 +34,7 @@ def _written_with(decimal: str, grouping: str) -> re.Pattern[str]:
 _FORMS = {".": _written_with(".", ","), ",": _written_with(",", ".")}
 _WHOLE = re.compile(f"{_whole(',')}|{_whole('.')}", re.ASCII)
 _UNGROUPED = re.compile(r"\d+(?:[.,]\d+)?", re.ASCII)
+_PLAIN_CHARACTERS = re.compile(r"[0-9.eE+-]*")
 _MOST_DIGITS = 300
 
 
@@ -76,6 +77,8 @@ def read_numbers(
     Only 1,234 and 1.234 can be read in two ways. The rest of the column decides, then `whole`,
     then the rest of the table; failing all three, they are refused.
     """
+    if (plain := _plain_numbers(cells)) is not None:
+        return plain
     distinct = {cell: _bare(cell) for cell in cells.unique()}
     two_ways = {
         cell: found[1] for cell, bare in distinct.items() if (found := _EITHER.fullmatch(bare))
@@ -93,6 +96,20 @@ def read_numbers(
                 "numbers without thousands separators, or as a workbook."
             )
     return cells.map({cell: _number(bare, mark) for cell, bare in distinct.items()}).astype(float)
+
+
+def _plain_numbers(cells: "pd.Series[str]") -> "pd.Series[float] | None":
+    """All at once, if they are written as programs write them and a point can only be decimal."""
+    texts = cells.tolist()
+    if not _PLAIN_CHARACTERS.fullmatch(joined := "".join(texts)):
+        return None
+    if "." in joined and not any(_possible_marks(text) == ["."] for text in texts if "." in text):
+        return None
+    try:
+        numbers = cells.astype(float)
+    except ValueError:
+        return None
+    return numbers if abs(numbers.to_numpy()).max(initial=0) < math.inf else None
 
 
 def _bare(cell: str) -> str:

@@ -1,28 +1,28 @@
-"""What every format is read into: rows of text, with the middle of a long table kept by column."""
+"""What every format is read into: rows of text, made as they are asked for."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-END_ROWS = 1000
-"""Titles, headers and footers are looked for in this many rows at each end of a long table."""
+Rows = Iterator[tuple[int, list[str]]]
+"""Each row with the line on which it starts."""
+
+ROWS_AT_ONCE = 2000
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """Rows of cells, each row with the line on which it starts."""
+    """The rows can be gone through once, so a long table is never held as rows."""
 
-    rows: dict[int, list[str]]
+    rows: Rows
     delimiter: str | None = None
     """None where the format stores numbers as numbers."""
     header_first: bool = False
     assumed_encoding: str | None = None
     """That of a text which is not Unicode, where the user named none."""
-    middle: pd.DataFrame | None = None
-    """The lines that `rows` leaves out, by column, with equal cells sharing one string."""
     codes: dict[int, dict[str, float]] = field(default_factory=dict)
     """By a column's place, the number that each of its labels stands for."""
 
@@ -33,22 +33,20 @@ def cell_text(cell: object) -> str:
     return "" if cell is None else str(cell)
 
 
-def as_rows(rows: Iterable[Iterable[Any]], first_line: int = 0) -> dict[int, list[str]]:
-    return {line: list(map(cell_text, row)) for line, row in enumerate(rows, start=first_line)}
+def as_rows(rows: Iterable[Iterable[Any]], first_line: int = 0) -> Rows:
+    return enumerate((list(map(cell_text, row)) for row in rows), start=first_line)
 
 
 def frame_sheet(frame: pd.DataFrame) -> Sheet:
     """The header is on line 0, so that a row's line is its number in the program that saved it."""
-    cells = pd.DataFrame(
-        {place: _texts(column) for place, (_, column) in enumerate(frame.items())},
-        index=pd.RangeIndex(1, len(frame) + 1),
-        dtype=object,
-    )
-    middle = cells.iloc[END_ROWS:-END_ROWS]
-    rows = {line: row for line, *row in cells.drop(middle.index).itertuples(name=None)}
-    return Sheet(
-        as_rows([frame.columns]) | rows, header_first=True, middle=middle if len(middle) else None
-    )
+
+    def rows() -> Iterator[list[str]]:
+        yield list(map(cell_text, frame.columns))
+        for start in range(0, len(frame), ROWS_AT_ONCE):
+            block = frame.iloc[start : start + ROWS_AT_ONCE]
+            yield from map(list, zip(*(_texts(column) for _, column in block.items()), strict=True))
+
+    return Sheet(enumerate(rows()), header_first=True)
 
 
 def _texts(column: "pd.Series[Any]") -> np.ndarray:

@@ -191,7 +191,9 @@ def test_the_middle_of_a_long_file_is_read_as_a_short_one_is(odd, monkeypatch):
     lines = ["Title", "n,x,note", *(f'{n},{n % 7},"a, b"' for n in range(60)), "Total,1,"]
     content = "\r\n".join([*lines[:30], odd, *lines[30:]]).encode()
     short = grid.read_grid(content)
-    monkeypatch.setattr(formats, "END_ROWS", 15)
+    monkeypatch.setattr(formats, "_CHARACTERS_AT_ONCE", 7)
+    monkeypatch.setattr(grid, "_CELLS_AT_ONCE", 1)
+    monkeypatch.setattr(grid, "_HEADER_ROWS", 15)
     long = grid.read_grid(content)
     pd.testing.assert_frame_equal(long.cells, short.cells)
     assert long.misshapen == short.misshapen

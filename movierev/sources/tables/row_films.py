@@ -37,7 +37,7 @@ def row_films(
         # A list that was put together from several may hold some titles in UTF-8.
         titles = {line: fix_encoding(title) for line, title in titles.items()}
     films, read_year = {}, cache(_year)
-    for line in grid.cells.index.tolist():
+    for line in grid.lines.tolist():
         title, year = titles.get(line) or None, read_year(years.get(line, ""))
         if title and title.endswith(")") and (dated := re.fullmatch(r"(.+?)\s*\((\d{4})\)", title)):
             # A date may be that of a later release.

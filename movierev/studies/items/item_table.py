@@ -70,7 +70,7 @@ def read_items(grid: Grid, name: str, cues: str | Iterable[str] | None) -> ItemT
             f"There are {table.shape[1]} cues, and 1 to {_MOST_CUES} are needed. Name them with "
             f"--cues; the columns are {', '.join(grid.columns[:30])}."
         )
-    unknown = len(grid.cells) - len(repeated) - len(outcome)
+    unknown = len(grid.lines) - len(repeated) - len(outcome)
     return ItemTable(table, outcome, passed_over, unknown, len(repeated))
 
 
@@ -79,10 +79,11 @@ def _repeated_items(grid: Grid) -> pd.Index:
 
     Equal rows are one item only where some column tells items apart, as names or fine measures do.
     """
-    copies = grid.cells.duplicated()
-    distinct = grid.cells[~copies]
-    identified = copies.any() and distinct.nunique().max() >= max(10, 0.9 * len(distinct))
-    return grid.cells.index[copies & bool(identified)]
+    copies = grid.repeated_lines()
+    enough = max(10, 0.9 * (len(grid.lines) - len(copies)))
+    if len(copies) and any(grid.column(name).nunique() >= enough for name in grid.columns):
+        return copies
+    return copies[:0]
 
 
 def _gives_criterion_away(cue: "pd.Series[float]", criterion: "pd.Series[float]") -> bool:

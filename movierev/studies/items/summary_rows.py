@@ -3,11 +3,12 @@
 import logging
 import re
 import warnings
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from movierev.errors import MovierevError
 from movierev.models.base import Flags, Floats, Integers
@@ -29,18 +30,22 @@ _POSSIBLE_NAME = re.compile(
 )
 _BY_CHANCE = 1e-4
 """How unlikely an agreement must be to show a summary. A telling name makes it 100 times less."""
+_STEPS = np.array([10.0**-decimals for decimals in range(8)])
 _LONGEST_BLOCK = 8
 _ROWS_SEARCHED_FOR_BLOCKS = 5000
+_CELLS_AT_ONCE = 200_000
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class _Numbers:
-    """Rows x columns. `steps` is the last decimal place of each value."""
+    """Rows x columns. `decimals` is how many places each value has."""
 
     values: Floats
-    steps: Floats
+    decimals: NDArray[np.int8]
+    place: Floats
+    """The last decimal place of each column."""
     grain: Floats
     """The smallest gap between two values of each column."""
     allowed: Floats
@@ -48,8 +53,8 @@ class _Numbers:
 
     def match(self, rows: Integers, target: Floats, scale: Floats, terms: Floats | int) -> Floats:
         """For each cell that equals the target as rounded, the chance of that; otherwise NaN."""
-        place = self.steps.min(axis=0)
-        slack = self.steps[rows] / 2 + np.where(place < 1, place, 0) * np.sqrt(terms) / 2
+        rounding = np.where(self.place < 1, self.place, 0) * np.sqrt(terms) / 2
+        slack = _STEPS[self.decimals[rows]] / 2 + rounding
         chance = (np.maximum(2 * slack, self.grain) / np.abs(scale)).clip(max=1)
         return np.where(np.abs(self.values[rows] - target) <= slack * (1 + 1e-9), chance, np.nan)
 
@@ -58,25 +63,25 @@ class _Numbers:
         chances = self.match(rows, sums, sums, terms)
         return np.nanprod(chances, axis=1) * chances.shape[1] < self.allowed[rows]
 
-    def are_statistics(self, rows: Integers, target: Floats, spread: Floats) -> Flags:
+    def are_statistics(self, rows: Integers, target: Floats, spread: Floats, tried: int) -> Flags:
         """An item can be average in some ways, so nearly all columns must agree."""
         chances = self.match(rows, target, spread, 0)
         agreeing, filled = (~np.isnan([chances, self.values[rows]])).sum(axis=2)
-        unlikely = np.nanprod(chances, axis=1) * len(rows) < self.allowed[rows]
+        unlikely = np.nanprod(chances, axis=1) * tried < self.allowed[rows]
         return np.asarray(unlikely & (agreeing >= np.maximum(2, 0.75 * filled)))
 
 
 def without_summary_rows(grid: Grid, table: str) -> tuple[Grid, list[str]]:
     """The grid's items, and the rows left out. A row that may be either is kept, and named."""
     numeric, texts = _columns(grid)
-    labels = grid.cells[texts[0]] if texts else pd.Series("", grid.cells.index)
+    labels = grid.column(texts[0]) if texts else pd.Series("", grid.lines)
     sure, possible = (_named(grid, texts, name) for name in (_SURE_NAME, _POSSIBLE_NAME))
     found = _named_at_ends(sure, possible)
-    if len(numeric.columns):
+    if numeric:
         unnamed = (labels == "").to_numpy() & ((labels == "").mean() < 0.5)
         allowed = np.where(possible | unnamed, 100 * _BY_CHANCE, _BY_CHANCE)
         with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # empty columns
-            found = _shown_by_numbers(_numbers(numeric.to_numpy(), allowed), found)
+            found = _shown_by_numbers(_numbers(grid, numeric, allowed), found)
 
     def named(rows: Flags) -> list[str]:
         return [f"line {line} ({it[:40] or 'no name'})" for line, it in labels[rows].items()]
@@ -90,12 +95,12 @@ def without_summary_rows(grid: Grid, table: str) -> tuple[Grid, list[str]]:
             table,
             ", ".join(doubtful[:20]),
         )
-    return replace(grid, cells=grid.cells[~found], _numbers={}) if left_out else grid, left_out
+    return grid.with_rows(~found) if left_out else grid, left_out
 
 
-def _columns(grid: Grid) -> tuple[pd.DataFrame, list[str]]:
-    """The numbers, and the columns that may name a row."""
-    numeric, texts = {}, []
+def _columns(grid: Grid) -> tuple[list[str], list[str]]:
+    """The columns of numbers, and those that may name a row."""
+    numeric, texts = [], []
     for column in grid.columns:
         try:
             values = grid.numbers(column, units=True) if is_numeric(grid, column) else None
@@ -104,13 +109,13 @@ def _columns(grid: Grid) -> tuple[pd.DataFrame, list[str]]:
         if values is None or values.isna().any():
             texts.append(column)
         if values is not None and values.nunique() > 2:
-            numeric[column] = values
-    return pd.DataFrame(numeric, grid.cells.index), texts
+            numeric.append(column)
+    return numeric, texts
 
 
 def _named(grid: Grid, texts: list[str], name: re.Pattern[str]) -> Flags:
     """By a column that tells rows apart, since "average" is also a grade."""
-    found = np.zeros(len(grid.cells), bool)
+    found = np.zeros(len(grid.lines), bool)
     for column in texts[:2]:
         distinct = (known := grid.known(column)).unique()
         if len(distinct) < len(known) / 2:
@@ -118,7 +123,7 @@ def _named(grid: Grid, texts: list[str], name: re.Pattern[str]) -> Flags:
         names = [
             it for it in distinct if name.fullmatch(re.sub(r"[\W_]+", " ", it).strip().lower())
         ]
-        found |= grid.cells[column].isin(names).to_numpy()
+        found |= grid.column(column).isin(names).to_numpy()
     return found
 
 
@@ -131,12 +136,16 @@ def _named_at_ends(sure: Flags, possible: Flags) -> Flags:
     return found
 
 
-def _numbers(values: Floats, allowed: Floats) -> _Numbers:
-    steps = np.full(values.shape, 1e-7)
-    for decimals in range(6, -1, -1):
-        steps[np.isnan(values) | (values.round(decimals) == values)] = 10.0**-decimals
-    gaps = np.diff(np.sort(values, axis=0), axis=0)
-    return _Numbers(values, steps, np.where(gaps > 0, gaps, np.inf).min(axis=0), allowed)
+def _numbers(grid: Grid, columns: list[str], allowed: Floats) -> _Numbers:
+    values = np.empty((len(grid.lines), len(columns)), order="F")
+    decimals, grain = np.full(values.shape, 7, np.int8), np.empty(len(columns))
+    for at, column in enumerate(columns):
+        values[:, at] = its = grid.numbers(column, units=True).reindex(grid.lines).to_numpy()
+        for places in range(6, -1, -1):
+            decimals[np.isnan(its) | (its.round(places) == its), at] = places
+        gaps = np.diff(np.sort(its))
+        grain[at] = gaps[gaps > 0].min(initial=np.inf)
+    return _Numbers(values, decimals, _STEPS[decimals.max(axis=0)], grain, allowed)
 
 
 def _shown_by_numbers(numbers: _Numbers, found: Flags) -> Flags:
@@ -151,18 +160,29 @@ def _shown_by_numbers(numbers: _Numbers, found: Flags) -> Flags:
 
 
 def _searches(numbers: _Numbers, rows: Integers) -> Iterator[Integers]:
-    values = np.nan_to_num(numbers.values[rows])
-    others, count = values.sum(axis=0) - values, (~np.isnan(numbers.values[rows])).sum(axis=0)
-    for counted in (1, 2):  # beside subtotals, every item is in the column twice
-        yield rows[numbers.are_sums(rows, others / counted, len(rows))]
+    columns = (column[rows] for column in numbers.values.T)
+    total, count, spread = np.transpose(
+        [(np.nansum(its), (~np.isnan(its)).sum(), np.nanstd(its)) for its in columns]
+    )
+    parts = np.array_split(rows, 1 + len(rows) * len(total) // _CELLS_AT_ONCE)
+
+    def where(holds: Callable[[Integers, Floats], Flags]) -> Integers:
+        """`holds` is given some rows, and for each the sum of all others."""
+        return np.concatenate(
+            [part[holds(part, total - np.nan_to_num(numbers.values[part]))] for part in parts]
+        )
+
+    yield where(lambda part, others: numbers.are_sums(part, others, len(rows)))
+    # Beside subtotals, every item is in the column twice.
+    yield where(lambda part, others: numbers.are_sums(part, others / 2, len(rows)))
     if len(rows) <= _ROWS_SEARCHED_FOR_BLOCKS:
         for ordered in (rows, rows[::-1]):
             yield _block_of_statistics(numbers, ordered)
         for ordered in (rows, rows[::-1]):
             yield _subtotals(numbers, ordered)
-    yield rows[
-        numbers.are_statistics(rows, others / (count - 1), np.nanstd(numbers.values[rows], axis=0))
-    ]
+    yield where(
+        lambda part, others: numbers.are_statistics(part, others / (count - 1), spread, len(rows))
+    )
 
 
 def _block_of_statistics(numbers: _Numbers, rows: Integers) -> Integers:
@@ -174,7 +194,7 @@ def _block_of_statistics(numbers: _Numbers, rows: Integers) -> Integers:
         median = pd.DataFrame(items).median().to_numpy()
         proven = numbers.are_sums(block, np.nansum(items, axis=0), len(rest))
         for target in (np.nanmean(items, axis=0), median, variances[1], *np.sqrt(variances)):
-            proven |= numbers.are_statistics(block, target, np.sqrt(variances[0]))
+            proven |= numbers.are_statistics(block, target, np.sqrt(variances[0]), size)
         if not proven.any():
             continue
         # The best item may also be highest on everything, so extremes count only in company.

@@ -85,12 +85,12 @@ def _rated(grid: Grid) -> list[str]:
     """The ratings, without the columns that say who rated what or that describe them, like age."""
 
     def is_key(column: str) -> bool:
-        counts = grid.cells[column].value_counts()
+        counts = grid.column(column).value_counts()
         named = plain_name(column) in _RATED_THINGS or column in passed_over
         return counts.median() > 1 and (named or counts.nunique() == 1)
 
     measured, passed_over = measured_columns(grid)
     for key in filter(is_key, grid.columns):
-        varies = grid.cells.groupby(grid.cells[key].to_numpy()).nunique().max() > 1
+        varies = grid.cells.groupby(grid.column(key).to_numpy()).nunique().max() > 1
         measured = [column for column in measured if varies[column]]
     return [column for column in measured if plain_name(column) not in _RATED_THINGS]

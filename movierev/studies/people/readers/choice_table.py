@@ -63,7 +63,7 @@ class Trials:
 def read_trials(grid: Grid, given: ChoiceColumns, file: str) -> Trials:
     """`file` names the person in an experiment's log that does not."""
     grid, choice = survey_trials(grid, given.choice), given.choice
-    lines, is_log = len(grid.cells), is_experiment_log(grid)
+    lines, is_log = len(grid.lines), is_experiment_log(grid)
     if is_log:
         grid, choice = logged_trials(grid, given)
     named = {
@@ -112,14 +112,14 @@ def read_trials(grid: Grid, given: ChoiceColumns, file: str) -> Trials:
         first=first,
         columns=named,
         unused=[column for column in grid.columns if column not in used],
-        other_rows=lines - len(grid.cells),
+        other_rows=lines - len(grid.lines),
         sittings=_sittings(grid, frame) if is_log else set(),
         design=design,
     )
 
 
 def _labels_by_role(grid: Grid, named: dict[str, str | None], person: str | None) -> pd.DataFrame:
-    frame = pd.DataFrame(index=grid.cells.index)
+    frame = pd.DataFrame(index=grid.lines)
     for role, column in (named | {SIMULATED_BY: SIMULATED_BY}).items():
         if column in grid.columns:
             frame[role] = labels(grid, str(column), any_word=role in ("participant", "condition"))
@@ -135,9 +135,7 @@ def _labels_by_role(grid: Grid, named: dict[str, str | None], person: str | None
 
 def _require_no_repeats(grid: Grid, frame: pd.DataFrame) -> None:
     """A trial that is there twice would be fitted and then predicted."""
-    alike = frame.duplicated(["participant", "trial", "choice"], keep=False)
-    suspects = grid.cells[alike & frame["choice"].notna()]
-    for line in suspects.index[suspects.duplicated()]:
+    for line in grid.repeated_lines(among=frame["choice"].notna().to_numpy()):
         raise MovierevError(
             f"Line {line} repeats an earlier one in every cell. Give each trial once, and a "
             "repeated pair a trial number of its own."

@@ -3,7 +3,6 @@
 import re
 
 import numpy as np
-import pandas as pd
 
 from movierev.errors import MovierevError
 from movierev.studies.people.readers.cue_columns import find_cues
@@ -24,15 +23,15 @@ def is_experiment_log(grid: Grid) -> bool:
 
 def logged_trials(grid: Grid, given: ChoiceColumns) -> tuple[Grid, str]:
     """The rows that show cues and are no practice, and the column of their choices."""
-    shown = np.zeros(len(grid.cells), dtype=bool)
+    shown = np.zeros(len(grid.lines), dtype=bool)
     # Only which rows have cues matters here, so any way of pairing the columns will do.
     for cue in find_cues(grid, given.cues, [], (), may_be_ambiguous=True).values():
         for column in cue.columns:
-            shown |= grid.cells.index.isin(grid.known(column).index)
+            shown |= grid.lines.isin(grid.known(column).index)
     rows = shown & ~_other_screens(grid)
     if not rows.any():
         raise MovierevError("It has no trials, other than practice.")
-    trials = grid.with_cells(grid.cells[rows])
+    trials = grid.with_rows(rows)
     choice = find_column(trials, "choice", given.choice)
     if choice is None or (given.choice is None and is_outcome(choice)):
         choice = _answers(trials)
@@ -41,8 +40,8 @@ def logged_trials(grid: Grid, given: ChoiceColumns) -> tuple[Grid, str]:
     # A person's name may be logged only on the screen that asked for it.
     who = find_column(grid, "participant", given.participant)
     if who and len(names := set(grid.texts(who)) - {""}) == 1:
-        everywhere = pd.Series(names.pop(), trials.cells.index, object)
-        trials = trials.with_cells(trials.cells.assign(**{who: everywhere}))
+        everywhere = np.full(len(trials.lines), names.pop(), object)
+        trials = trials.with_columns(trials.lines, trials.stored | {who: everywhere})
     return trials, choice
 
 
@@ -56,7 +55,7 @@ def first_button(trials: Grid, choice: str) -> str | None:
 
 
 def _other_screens(grid: Grid) -> "np.ndarray":
-    other = np.zeros(len(grid.cells), dtype=bool)
+    other = np.zeros(len(grid.lines), dtype=bool)
     for column in grid.columns:
         cells, name = grid.texts(column), plain_name(column)
         if name in _TAGS:
@@ -64,7 +63,7 @@ def _other_screens(grid: Grid) -> "np.ndarray":
         elif name in ("practice", "ispractice"):
             other |= cells.str.casefold().isin(["1", "true", "yes"]).to_numpy()
         elif _LOOP.fullmatch(column) and name.startswith("prac"):
-            other |= grid.cells.index.isin(grid.known(column).index)
+            other |= grid.lines.isin(grid.known(column).index)
     return other
 
 

@@ -120,7 +120,7 @@ def _ranks(grid: Grid, column: str, *, by_name: bool = False) -> np.ndarray:
     """Numbers by size; other labels as they come, or `by_name`, which puts left before right."""
     numbers = grid.numbers(column, units=True)
     if len(numbers) and numbers.notna().all():
-        return pd.factorize(numbers.reindex(grid.cells.index), sort=True)[0]
+        return pd.factorize(numbers.reindex(grid.lines), sort=True)[0]
     texts = grid.texts(column)
     return pd.factorize(texts.map({it: it.casefold() for it in texts.unique()}), sort=by_name)[0]
 
@@ -137,7 +137,7 @@ def _paired(
     for at in np.flatnonzero((sizes != 2) | (chosen > 1)):
         fault = "both options chosen" if sizes[at] == 2 else f"{sizes[at]} row(s)"
         raise MovierevError(
-            f"The trial on line {grid.cells.index[rows[at]]} has {fault}. With a row for each "
+            f"The trial on line {grid.lines[rows[at]]} has {fault}. With a row for each "
             "option, a trial needs two rows, of which at most one is chosen."
         )
     within = _ranks(grid, option, by_name=True)[rows] if option else rows

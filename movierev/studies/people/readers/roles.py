@@ -51,7 +51,7 @@ def labels(grid: Grid, column: str, *, any_word: bool = False) -> "pd.Series[str
     """Each line's label, or NaN. With `any_word`, "NA" and "None" are names like any other."""
     cells = grid.texts(column) if any_word else grid.known(column)
     found = cells.map({cell: label(cell) for cell in cells.unique() if cell})
-    return found.reindex(grid.cells.index).astype("str")
+    return found.reindex(grid.lines).astype("str")
 
 
 def label(cell: str) -> str:

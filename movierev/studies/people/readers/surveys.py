@@ -27,7 +27,7 @@ def survey_trials(grid: Grid, choice: str | None) -> Grid:
     heading = _qualtrics_heading(grid)
     is_qualtrics = heading > 0 or {"ResponseId", "Status"} <= set(grid.columns)
     if is_qualtrics:
-        grid = _respondents(grid.with_cells(grid.cells.iloc[heading:]))
+        grid = _respondents(grid.with_rows(slice(heading, None)))
 
     def has_choice(names: list[str]) -> bool:
         if choice is None:
@@ -51,7 +51,7 @@ def survey_trials(grid: Grid, choice: str | None) -> Grid:
 
 def _qualtrics_heading(grid: Grid) -> int:
     """The rows under the header that hold the questions' texts and, except in Excel, their ids."""
-    for count, row in enumerate(grid.cells.iloc[:2].to_numpy(), start=1):
+    for count, row in enumerate(grid.with_rows(slice(2)).cells.to_numpy(), start=1):
         if any(re.match(r"""\{\s*["']ImportId""", str(cell)) for cell in row):
             return count
     if "ResponseId" in grid.columns:
@@ -60,14 +60,14 @@ def _qualtrics_heading(grid: Grid) -> int:
 
 
 def _respondents(grid: Grid) -> Grid:
-    tests = np.zeros(len(grid.cells), dtype=bool)
+    tests = np.zeros(len(grid.lines), dtype=bool)
     for column in _NO_RESPONDENT.keys() & set(grid.columns):
         tests |= grid.texts(column).str.fullmatch(_NO_RESPONDENT[column]).to_numpy(dtype=bool)
     if tests.all():
         raise MovierevError("It has no responses, other than previews, tests and spam.")
     if tests.any():
         log.warning("Left out %d rows that Qualtrics marks as preview, test or spam.", tests.sum())
-    return grid.with_cells(grid.cells[~tests])
+    return grid.with_rows(~tests)
 
 
 def _series(columns: list[str], pattern: str) -> dict[str, dict[int, str]]:
@@ -88,14 +88,13 @@ def _a_row_a_trial(grid: Grid, series: dict[str, dict[int, str]]) -> Grid:
     spread = {column for columns in series.values() for column in columns.values()}
     once = [column for column in grid.columns if column not in spread and column not in series]
     columns = {name: grid.texts(name).to_numpy().repeat(len(trials)) for name in once}
-    columns["trial"] = np.tile(np.array(trials).astype(str), len(grid.cells))
+    columns["trial"] = np.tile(np.array(list(map(str, trials)), object), len(grid.lines))
     for name, by_trial in series.items():
         columns[name] = np.column_stack([grid.texts(by_trial[trial]) for trial in trials]).ravel()
-    lines = [f"{line} (trial {trial})" for line in grid.cells.index for trial in trials]
+    lines = [f"{line} (trial {trial})" for line in grid.lines for trial in trials]
     codes = {
         name: {k: v for column in by_trial.values() for k, v in grid.codes[column].items()}
         for name, by_trial in series.items()
         if grid.codes.keys() >= set(by_trial.values())
     }
-    cells = pd.DataFrame(columns, index=lines, dtype=object)
-    return Grid(cells, delimiter=grid.delimiter, codes=grid.codes | codes)
+    return Grid(pd.Index(lines), columns, delimiter=grid.delimiter, codes=grid.codes | codes)
