@@ -132,6 +132,22 @@ def test_a_design_simulates_the_strategies_that_are_then_found():
     assert found.tolist() == people["simulated_by"].tolist() == [*RULES] * 2
 
 
+def test_a_reversed_coding_is_called_out():
+    table = choosers(RULES, repeats=1).replace({"choice": {"A": "x", "B": "y"}})
+    assert movierev.strategies(table, first="x", **QUICK).against_cues == []
+    assert "3 of them mostly choose against" in " ".join(
+        repr(movierev.strategies(table, first="y", **QUICK)).split()
+    )
+
+
+def test_a_condition_that_changes_within_people_splits_them_only_when_named():
+    table = choosers(RULES, repeats=1).assign(condition=["all", "hard"] * 120)
+    assert len(movierev.strategies(table, **QUICK).people) == 3
+    split = movierev.strategies(table, condition="condition", **QUICK)
+    assert len(split.people) == 6
+    assert set(split.group["condition"]) == {"'all'", "hard"}
+
+
 def test_guessers_seldom_get_a_strategy():
     table = choosers(dict.fromkeys(range(400), np.zeros(len(PATTERNS))), repeats=2)
     labels = movierev.strategies(table, **QUICK).people["strategy"]
@@ -182,7 +198,7 @@ def test_a_plain_function_is_a_strategy_and_is_repeated_only_when_told_to(
         ({"validities": ".9,.8"}, "2 validities for 4 cues"),
         ({"validities": ".9,.8,.7,.3"}, "--lower-is-better"),
         ({"validities": "1,.8,.7,.6"}, "below 1, not 1"),
-        ({"validities": "p=.9,q=.8,r=.7,t=.6"}, "Unknown cue in --validities 't'"),
+        ({"validities": "p=.9,q=.8,r=.7,t=.6"}, "--validities has none for s"),
         (QUICK | {"add": {"mine": lambda differences, _: differences[0] > 0}}, "one number"),
         (QUICK | {"add": {"other": sum}}, "name other is taken"),
     ],

@@ -64,6 +64,7 @@ def as_json(result: Strategies) -> dict[str, Any]:
         "confusion": result.confusion.to_dict("index"),
         "recovered": result.recovered.to_dict(),
         "alike": result.alike,
+        "against_cues": result.against_cues,
         "finding": " ".join(_finding(result)),
     }
 
@@ -97,6 +98,11 @@ def _finding(result: Strategies) -> Iterator[str]:
     if unclassified := int((result.people["strategy"] == UNCLASSIFIED).sum()):
         counts.append(f"none for {unclassified:,}")
     yield f"Counting its two forms as one, the strategy that is clearly ahead is {listed(counts)}."
+    if result.against_cues:
+        yield (
+            f"{len(result.against_cues):,} of them mostly choose against the cues. Check --first "
+            "and --lower-is-better."
+        )
     for name, rows in list(_groups(result).items())[:_GROUPS_SHOWN]:
         top = rows.nlargest(1, "share").iloc[0]
         sure = "is" if top["protected_exceedance"] >= _SURE else "is not yet sure, but may be"

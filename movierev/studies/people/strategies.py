@@ -1,5 +1,6 @@
 """Name each person's strategy, where the cues' validities are known."""
 
+import logging
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -44,6 +45,7 @@ from movierev.tabular.columns import TableLike, UserTable
 EVERYONE = "all"
 
 _PEOPLE_PER_TASK = 250
+_MOST_CONDITIONS = 50
 _OTHER_COLUMNS = (
     "participant",
     "condition",
@@ -56,6 +58,8 @@ _OTHER_COLUMNS = (
     SIMULATED_BY,
 )
 
+log = logging.getLogger(__name__)
+
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Strategies(TablesResult):
@@ -66,6 +70,7 @@ class Strategies(TablesResult):
         group: Each strategy's share, for everyone and in each condition.
         confusion: For simulated choosers of each strategy (a row), the share given each label.
         alike: The pairs of strategies that the stimuli cannot tell apart.
+        against_cues: The people who mostly chose the option that the cues speak against.
         validities: By cue.
         titles: Each label's readable name.
         families: Each strategy's plain form.
@@ -79,6 +84,7 @@ class Strategies(TablesResult):
     group: pd.DataFrame
     confusion: pd.DataFrame
     alike: list[tuple[str, str]]
+    against_cues: list[str]
     validities: dict[str, float]
     titles: dict[str, str]
     families: dict[str, str]
@@ -176,8 +182,25 @@ def _read(given: StrategySettings, inputs: Inputs, own: tuple[Strategy, ...] = (
         )
     validities = validities_by_cue(given.validities, cues)
     settings = replace(given, cues=cues, validities=list(validities.values()))
+    trials = replace(
+        trials, frame=_with_conditions(trials.frame, named=given.condition is not None)
+    )
     rules = (*STRATEGIES, *(own or own_strategies(given.add)))
     return StrategyData(settings, list(inputs.tables), trials, validities, rules)
+
+
+def _with_conditions(frame: pd.DataFrame, named: bool) -> pd.DataFrame:
+    """Unasked, a column that changes within a person is not used: it may be the type of trial."""
+    if "condition" not in frame:
+        return frame
+    count = frame["condition"].nunique()
+    varies = frame.groupby("participant")["condition"].nunique(dropna=False).max() > 1
+    if not named and (varies or count > _MOST_CONDITIONS):
+        log.info("The column condition is not used. If it should be, add --condition.")
+        return frame.drop(columns="condition")
+    if count > _MOST_CONDITIONS:
+        raise MovierevError(f"--condition has {count:,} values; the most is {_MOST_CONDITIONS}.")
+    return frame
 
 
 def name_strategies(data: StrategyData, context: RunContext, _: Flexibility) -> Strategies:
@@ -223,6 +246,9 @@ def name_strategies(data: StrategyData, context: RunContext, _: Flexibility) -> 
         .reindex(labels, fill_value=0)
         for its in results[len(tasks) :]
     ]
+    # Three standard errors above chance, so that a guesser is seldom named.
+    errors = weighed[1, :, predictions.names.index("weighted_additive")]
+    against = errors > 0.5 + 1.5 / np.sqrt(trials)
     titles = {it.name: it.title for it in data.strategies}
     return Strategies(
         settings=settings,
@@ -233,6 +259,7 @@ def name_strategies(data: StrategyData, context: RunContext, _: Flexibility) -> 
             columns=None
         ),
         alike=predictions.alike,
+        against_cues=people["participant"][against].tolist(),
         validities=data.validities,
         titles=titles | {OTHER: "Other", UNCLASSIFIED: "Unclassified"},
         families=predictions.families,
@@ -254,7 +281,9 @@ def _group(people: pd.DataFrame, likelihoods: Floats, names: list[str], seed: in
     """There is no row for everyone where that would count a person twice."""
     groups = [(EVERYONE, people)] if people["participant"].is_unique else []
     if "condition" in people:
-        by_condition = people.groupby(people["condition"].fillna("none"))
+        by_condition = people.groupby(
+            people["condition"].astype(object).fillna("none").replace(EVERYONE, f"'{EVERYONE}'")
+        )
         groups += [(str(name), its) for name, its in by_condition] if len(by_condition) > 1 else []
     tables = []
     for condition, members in groups:

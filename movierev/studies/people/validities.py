@@ -1,9 +1,11 @@
 """The cues' validities, as a user gives them."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
-from movierev.errors import MovierevError, unknown_name
-from movierev.names import split_names
+import numpy as np
+
+from movierev.errors import MovierevError
 from movierev.tabular.grid import plain_name
 
 Validities = str | Iterable[float] | Mapping[str, float]
@@ -11,28 +13,32 @@ Validities = str | Iterable[float] | Mapping[str, float]
 
 def validities_by_cue(given: Validities, cues: Sequence[str]) -> dict[str, float]:
     """From numbers in the cues' order, as ".9,.8", or by name, as "price=.9,taste=.8"."""
-    if hasattr(given, "items"):
-        entries = [(str(name), value) for name, value in given.items()]
-    else:
-        entries = [
-            (name, value)
-            for name, _, value in (str(it).rpartition("=") for it in split_names(given))
-        ]
-    values = [_share(value) for _, value in entries]
+    named = {plain_name(name): _share(value) for name, value in _entries(given) if name}
+    if named:
+        for cue in cues:
+            if plain_name(cue) not in named:
+                raise MovierevError(
+                    f"--validities has none for {cue}. The cues are {', '.join(cues)}."
+                )
+        return {cue: named[plain_name(cue)] for cue in cues}
+    values = [_share(value) for _, value in _entries(given)]
     if len(values) != len(cues):
         raise MovierevError(
             f"There are {len(values)} validities for {len(cues)} cues: {', '.join(cues)}. Give one "
-            "for each, with a decimal point, or choose other --cues."
+            "for each, or choose other --cues."
         )
-    if not any(name for name, _ in entries):
-        return dict(zip(cues, values, strict=True))
-    by_name = {plain_name(name): value for (name, _), value in zip(entries, values, strict=True)}
-    for name, _ in entries:
-        if plain_name(name) not in map(plain_name, cues):
-            raise unknown_name("cue in --validities", name.strip(), cues)
-    if len(by_name) < len(cues):
-        raise MovierevError(f"--validities must name each cue once: {', '.join(cues)}.")
-    return {cue: by_name[plain_name(cue)] for cue in cues}
+    return dict(zip(cues, values, strict=True))
+
+
+def _entries(given: Any) -> list[tuple[str, object]]:
+    """Each value with its cue's name, which is empty if it has none."""
+    if hasattr(given, "items"):
+        return [(name if isinstance(name, str) else "", value) for name, value in given.items()]
+    if isinstance(given, str) and "=" in given:
+        return [(name, value) for name, _, value in (it.rpartition("=") for it in given.split(","))]
+    if isinstance(given, str):
+        return [("", value) for value in given.replace(",", " ").split()]
+    return [("", value) for value in np.ravel(given)]
 
 
 def _share(given: object) -> float:
