@@ -32,7 +32,29 @@ def test_a_tutorial_runs_as_written(home, page, files):
     assert sorted(file.name for file in home.glob("*.html")) == files
 
 
+PAGES = [*DOCS.parent.glob("*.md"), *DOCS.rglob("*.md")]
+
+
+def prose(page):
+    return re.sub(r"```.*?```", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+
+
+def anchors(page):
+    """Each heading's anchor, by GitHub's rule."""
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def test_links_between_pages_lead_somewhere():
-    for page in [DOCS.parent / "README.md", *DOCS.rglob("*.md")]:
-        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()):
-            assert (page.parent / target).exists(), f"{page.name}: {target}"
+    broken = []
+    for page in PAGES:
+        for link in re.findall(r"\]\((?!http)([^)]+)", prose(page)):
+            file, _, anchor = link.partition("#")
+            target = page.parent / (file or page.name)
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.name}: {link}")
+    assert not broken
+
+
+def test_no_page_holds_an_unresolved_merge():
+    assert not [page.name for page in PAGES if re.search(r"^[<>]{7} ", prose(page), re.MULTILINE)]
