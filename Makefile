@@ -2,12 +2,18 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 LOWEST := .venv/lowest
+# uv reads none of pip's settings, so it is told of pip's index.
+PIP_INDEX = $(or $(PIP_INDEX_URL),$(shell $(BIN)/python -m pip config get global.index-url 2> /dev/null))
+UV_INSTALL = $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt
 
-.PHONY: demo install browser test test-lowest lint bench
+# Without bytecode, every process would compile pandas and SciPy anew.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: demo install browser kernels test test-lowest lint bench
 
 # Python compiles the few modules that the demo imports, which is quicker than pip compiling all.
 demo: .venv/demo.done
-	PYTHONDONTWRITEBYTECODE= $(BIN)/movierev evaluate --train-year 2000
+	$(BIN)/movierev evaluate --train-year 2000
 	@test -e .venv/install.done || echo 'The other commands need more libraries: run `make install`.'
 
 install: .venv/install.done
@@ -18,8 +24,13 @@ browser:
 		|| command -v google-chrome || { apt-get update -qq && DEBIAN_FRONTEND=noninteractive \
 		apt-get install -qq --no-install-recommends chromium-headless-shell > /dev/null; }
 
-test: .venv/dev.done
-	$(BIN)/python -m pytest -n auto $(TESTS)
+# Leaves the compiled models and the libraries' bytecode on disk, or each test worker would make them.
+kernels: .venv/dev.done
+	$(BIN)/python scripts/compile_kernels.py
+
+# Each worker takes neighbouring tests, which share fixtures, and then helps the others.
+test: kernels $(filter browser,$(MAKECMDGOALS))
+	$(BIN)/python -m pytest -n auto --dist worksteal $(TESTS)
 
 # The oldest version of each library that pyproject.toml allows.
 test-lowest: | $(BIN)/pip
@@ -28,7 +39,7 @@ test-lowest: | $(BIN)/pip
 	$(BIN)/uv pip compile --quiet --python $(LOWEST) --resolution lowest-direct --extra cluster \
 		--no-deps pyproject.toml --output-file $(LOWEST)/floors.txt
 	$(BIN)/uv pip install --quiet --python $(LOWEST) --constraint $(LOWEST)/floors.txt --editable ".[dev]"
-	PYTHONDONTWRITEBYTECODE= $(LOWEST)/bin/python -m pytest $(or $(TESTS),-n auto)
+	$(LOWEST)/bin/python -m pytest $(or $(TESTS),-n auto)
 
 lint: .venv/dev.done
 	$(BIN)/ruff check .
@@ -52,6 +63,8 @@ $(BIN)/pip:
 	$(PIP) --editable .
 	touch .venv/demo.done $@
 
+# uv is much quicker. pip takes over where uv is not to be had or cannot reach the index.
+.venv/dev.done: export UV_DEFAULT_INDEX ?= $(PIP_INDEX)
 .venv/dev.done: pyproject.toml constraints.txt | $(BIN)/pip
-	$(PIP) --editable ".[dev]"
+	$(PIP) uv && $(UV_INSTALL) --editable ".[dev]" || $(PIP) --editable ".[dev]"
 	touch .venv/demo.done .venv/install.done $@

@@ -1,8 +1,11 @@
+import gc
 import hashlib
+import os
 import shutil
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 from typer.testing import CliRunner
 
@@ -19,6 +22,11 @@ SHARED = Path(__file__).parents[2] / "shared"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """Or every full garbage collection would walk through all the libraries and tests."""
+    gc.freeze()
 
 
 @pytest.hookimpl(wrapper=True)
@@ -54,14 +62,43 @@ def home(tmp_path, monkeypatch):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _empty_warehouse_built_once(tmp_path_factory):
+def _one_core_by_default():
+    """Whether a worker process starts would otherwise depend on how busy the machine is."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("LOKY_MAX_CPU_COUNT", "1")
+        yield
+
+
+@pytest.fixture
+def workers(monkeypatch):
+    """All cores are used by default, and worker processes start however short the job."""
+    monkeypatch.delenv("LOKY_MAX_CPU_COUNT")
+    monkeypatch.setattr("movierev.parallel.runner.WORKER_START_SECONDS", 0)
+
+
+@pytest.fixture(scope="session")
+def built_once(tmp_path_factory):
+    """Gives the folder of that name, which `build` fills once for all of pytest's workers."""
+    base = tmp_path_factory.getbasetemp()
+    shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+    def folder(name, build):
+        with FileLock(shared / f"{name}.lock"):
+            if not (shared / name).exists():
+                build(unfinished := tmp_path_factory.mktemp(name))
+                unfinished.rename(shared / name)
+        return shared / name
+
+    return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _empty_warehouse_built_once(built_once):
     """Hundreds of tests start a warehouse, and each would build the same empty file."""
-    template = tmp_path_factory.mktemp("empty") / "movierev.duckdb"
 
     def copy(path):
-        if not template.exists():
-            write_empty(template)
-        shutil.copy(template, path)
+        template = built_once("empty", lambda folder: write_empty(folder / "movierev.duckdb"))
+        shutil.copy(template / "movierev.duckdb", path)
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("movierev.store.warehouse.write_empty", copy)
@@ -69,10 +106,8 @@ def _empty_warehouse_built_once(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def bundled_template(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("bundled")
-    movierev.ingest(home=folder)
-    return folder
+def bundled_template(built_once):
+    return built_once("bundled", lambda folder: movierev.ingest(home=folder))
 
 
 @pytest.fixture

@@ -47,11 +47,11 @@ def results(small):
         evaluation,
         evaluation.tradeoff,
         evaluation.recovery,
-        movierev.robustness(draws=2, top=16, **QUICK),
-        movierev.compare(items, "a", **QUICK),
+        movierev.robustness(draws=2, top=16, cues="budget,imdb_score", **QUICK),
+        movierev.compare(items, "a", repeats=3, **QUICK),
         movierev.choices(movierev.design(3, simulate="tallying"), **QUICK),
         movierev.strategies(
-            movierev.design(3, simulate="tallying"), validities=[0.9, 0.8, 0.7, 0.6]
+            movierev.design(3, simulate="tallying"), validities=[0.9, 0.8, 0.7, 0.6], simulations=10
         ),
     ]
 

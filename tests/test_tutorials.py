@@ -19,16 +19,18 @@ DOCS = Path(__file__).parents[1] / "docs"
         ("snapshots", []),
     ],
 )
-def test_a_tutorial_runs_as_written(home, page, files):
+def test_a_tutorial_runs_as_written(home, monkeypatch, page, files):
     blocks = re.findall(r"```(sh|python)\n(.*?)```", (DOCS / f"{page}.md").read_text(), re.DOTALL)
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     assert blocks
+    monkeypatch.chdir(home)
+    monkeypatch.setenv("PATH", path)
     for language, code in blocks:
-        command = ["sh", "-ec", code] if language == "sh" else [sys.executable, "-c", code]
-        result = subprocess.run(
-            command, cwd=home, env=os.environ | {"PATH": path}, capture_output=True, text=True
-        )
-        assert result.returncode == 0, result.stderr
+        if language == "python":
+            exec(code, {"__name__": "__main__"})
+        else:
+            result = subprocess.run(["sh", "-ec", code], capture_output=True, text=True)
+            assert result.returncode == 0, result.stderr
     assert sorted(file.name for file in home.glob("*.html")) == files
 
 

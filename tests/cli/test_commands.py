@@ -14,7 +14,7 @@ ROOT = Path(__file__).parents[2]
 QUICK = ("--draws", 3, "--replications", 2)
 
 
-def test_evaluate_fits_a_terminal_and_names_its_stand_ins(cli):
+def test_evaluate_fits_a_terminal_and_names_its_stand_ins(cli, bundled):
     text = cli("evaluate", "--train-year", 2000, *QUICK).stdout
     assert max(map(len, text.splitlines())) <= 80
     words = " ".join(text.split())
@@ -27,7 +27,7 @@ def test_evaluate_fits_a_terminal_and_names_its_stand_ins(cli):
     assert "The paper's ranks" in details and "take_the_best" not in details
 
 
-def test_csv_and_json_carry_the_same_accuracies(cli, bundled):
+def test_csv_and_json_carry_the_same_accuracies(cli, small):
     command = ("evaluate", "--ranks", "paper", "--draws", 0, "--format")
     table = pd.read_csv(io.StringIO(cli(*command, "csv").stdout))
     models = json.loads(cli(*command, "json").stdout, parse_constant=pytest.fail)["models"]
@@ -77,7 +77,7 @@ def test_home_goes_before_or_after_the_command(cli, bundled_template):
     assert cli(*query, "--home", bundled_template).stdout == "title\nAvatar\n"
 
 
-def test_help_and_sql_import_nothing_slow(bundled):
+def test_help_and_sql_import_nothing_slow(small):
     script = (
         "import sys; from movierev.cli import app; app(['sql', 'FROM movies LIMIT 1'], "
         "standalone_mode=False); print({'pandas', 'numpy', 'numba', 'rich'} & set(sys.modules))"

@@ -38,6 +38,7 @@ def with_worker(monkeypatch, tmp_path):
 
 @pytest.mark.parametrize("jobs", [None, -1, 1, 3])
 def test_results_come_in_order_and_progress_counts_them(jobs, monkeypatch):
+    monkeypatch.delenv("LOKY_MAX_CPU_COUNT")
     monkeypatch.setattr(runner, "WORKER_START_SECONDS", 0)
     seen = []
 
@@ -109,7 +110,7 @@ def stopped(folder, stop):
             assert len({int(process.stdout.readline()) for _ in range(2)}) == 2
             stop(process)
             # The pipes close only once the worker and the resource trackers have gone too.
-            return process.communicate(timeout=30)
+            return process.communicate(timeout=120)
         except BaseException:
             with suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)

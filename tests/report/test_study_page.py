@@ -104,7 +104,6 @@ class Visitor:
 def shared_tab(browser):
     """One profile and tab for all tests, since starting them is what takes the time."""
     profile = browser.new_context(offline=True, viewport={"width": 360, "height": 640})
-    profile.set_default_timeout(10_000)
     profile.add_init_script(f"{{ {CLOCK} }}")
     faults = []
     profile.on("weberror", lambda fault: faults.append(fault.error.message))

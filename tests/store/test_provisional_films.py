@@ -102,10 +102,11 @@ def test_a_page_of_a_merged_id_makes_one_film_of_two(say, rows, tmp_path):
 
 def test_real_tables_in_any_order_lose_no_value_and_repeat_no_top_film(bundled, samples, rows):
     had = set(rows("SELECT imdb_id, variable FROM chosen"))
-    movierev.ingest(*(samples / "tables" / name for name, flags in TABLES.items() if not flags))
     for name, flags in TABLES.items():
         if flags:
             movierev.ingest(samples / "tables" / name, columns=flags)
+    # The large tables come last, since each ingest matches all the rows so far.
+    movierev.ingest(*(samples / "tables" / name for name, flags in TABLES.items() if not flags))
     with Warehouse().reading() as connection:
         stored = StoredRows.read(connection)
     with scratch_warehouse() as backwards:

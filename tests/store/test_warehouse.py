@@ -16,8 +16,8 @@ from movierev import MovierevError
 from movierev.resources import SQL
 from movierev.schema import Variable, variables
 from movierev.store import connections, migrations, warehouse
+from scripts.kill_ingests import kill_ingests
 
-ROOT = Path(__file__).parents[2]
 FORMATS = Path(__file__).parent / "formats"
 RELEASED_FORMATS = [1]
 HOLD = "import duckdb, sys; c = duckdb.connect(sys.argv[1]); print(flush=True); sys.stdin.read()"
@@ -180,8 +180,7 @@ def test_a_full_disk_leaves_the_state_before(small, rows):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 def test_killed_ingests_damage_nothing():
-    command = [sys.executable, ROOT / "scripts" / "kill_ingests.py", "--kills", "3"]
-    assert subprocess.check_output(command, text=True).endswith(" 0 damaged\n")
+    assert kill_ingests(3, seed=0)["damaged"] == 0
 
 
 def test_the_example_queries_run(small, cli):

@@ -54,14 +54,14 @@ def test_accuracy_equals_scikit_learns_on_the_listed_pairs(bundled):
     assert result.accuracy.set_index("model").loc["logistic", "accuracy"] == expected
 
 
-def test_accuracy_depends_on_the_seed_but_not_on_jobs_or_other_models(bundled):
+def test_accuracy_depends_on_the_seed_but_not_on_jobs_or_other_models(small, workers):
     def accuracy(**settings):
         table = movierev.evaluate(**QUICK, **settings).accuracy.set_index("model")
         return table.loc[FEW.split(","), ["accuracy", "mean"]]
 
     everything = accuracy(jobs=2)
     pd.testing.assert_frame_equal(everything, accuracy(jobs=1, models=FEW.split(",")[::-1]))
-    assert not everything.equals(accuracy(models=FEW, seed=1))
+    assert not everything.equals(accuracy(jobs=1, models=FEW, seed=1))
 
 
 def test_no_test_pair_reaches_training(study, monkeypatch):

@@ -1,3 +1,5 @@
+import shutil
+
 import pandas as pd
 import pytest
 
@@ -31,7 +33,7 @@ def test_each_variation_is_the_experiment_with_one_choice_changed(small, say):
     pd.testing.assert_frame_equal(movierev.repeat(1).table, table)
 
 
-def test_an_interrupted_run_resumes_to_the_same_numbers(small, small_template, tmp_path):
+def test_an_interrupted_run_resumes_to_the_same_numbers(small, small_template, tmp_path, workers):
     totals = []
 
     def interrupt(activity, done, total):
@@ -45,7 +47,6 @@ def test_an_interrupted_run_resumes_to_the_same_numbers(small, small_template, t
         movierev.robustness(progress=interrupt, **settings)
     resumed = movierev.robustness(progress=interrupt, **settings)
     assert totals[-1] == totals[0] - 5
-    with movierev.temporary_warehouse() as other:
-        pd.testing.assert_frame_equal(
-            resumed.table, movierev.robustness(home=other, **settings).table
-        )
+    other = shutil.copytree(small_template, tmp_path / "other")
+    whole = movierev.robustness(home=other, **settings | {"jobs": 2})
+    pd.testing.assert_frame_equal(resumed.table, whole.table)

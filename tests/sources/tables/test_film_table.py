@@ -130,7 +130,7 @@ def test_what_is_unclear_gets_a_message(text, cause):
         records(text)
 
 
-def test_columns_are_mapped_and_the_mapping_is_printed(cli, bundled, rows, tmp_path):
+def test_columns_are_mapped_and_the_mapping_is_printed(cli, small, rows, tmp_path):
     sheet = tmp_path / "sheet.csv"
     sheet.write_text(
         "title,year,hits,Likes,Rating\nGladiator,2000,900000,4321,R\nUnheard Of,2000,5000,1,G\n"
