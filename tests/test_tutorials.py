@@ -13,9 +13,9 @@ DOCS = Path(__file__).parents[1] / "docs"
     ("page", "files"),
     [
         ("compare", ["films.html"]),
-        ("design", ["study.html"]),
+        ("design", ["coffee.html"]),
         ("choices", ["simulated.html", "study.html"]),
-        ("strategies", ["strategies.html", "study.html"]),
+        ("strategies", ["experts.html", "strategies.html"]),
         ("snapshots", []),
     ],
 )

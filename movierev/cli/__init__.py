@@ -79,12 +79,12 @@ def _show_version(asked: bool) -> None:
 @app.callback()
 def _movierev(
     context: typer.Context,
-    home: Annotated[str | None, typer.Option(metavar="DIR", help="As after a command.")] = None,
+    home: Annotated[str | None, typer.Option(metavar="DIR", help="Folder of your data.")] = None,
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")
     ] = False,
 ) -> None:
-    """Film data and 21 choice models: does more flexibility stop paying?
+    """Film data and 21 choice models: do more flexible models predict better?
 
     Start with `movierev evaluate --train-year 2000`.
     """

@@ -44,7 +44,7 @@ TestPairs = Annotated[int, option("Pairs from each test year.")]
 Top = Annotated[int, option("Films taken from each year.")]
 Ranking = Annotated[
     str | None,
-    option("What picks them: gross, votes, score or any variable. [default: gross]", "NAME"),
+    option("What picks the --top: gross, votes, score or any variable. [default: gross]", "NAME"),
 ]
 Criterion = Annotated[
     str | None,
@@ -57,8 +57,10 @@ Cues = Annotated[
     ),
 ]
 Log = Annotated[bool, option("Use log(1 + cue).", None, "--log")]
-AsOf = Annotated[str | None, option("Use only values observed by then, as 2011-07.", "DATE")]
-Draws = Annotated[int, option("Further draws of the pairs, for the spread.")]
+AsOf = Annotated[
+    str | None, option("Use only scores and counts observed by then, as 2011-07.", "DATE")
+]
+Draws = Annotated[int, option("Draws of the pairs after the first.")]
 Resamples = Annotated[
     int | None,
     option("Resamples of the films, for the intervals. [default: half of --draws, up to 100]"),

@@ -51,7 +51,7 @@ def ingest(
     offline: Annotated[
         bool, option("Parse the archived replies again.", None, "--offline")
     ] = False,
-    refresh: Annotated[bool, option("Start a new pass, not resume.", None, "--refresh")] = False,
+    refresh: Annotated[bool, option("Fetch anew; do not resume.", None, "--refresh")] = False,
     dry_run: Annotated[
         bool, option("Say what files would change, or sources cost.", None, "--dry-run")
     ] = False,
@@ -222,5 +222,5 @@ def snapshot(
     home: Home = None,
     output: Output = Format.table,
 ) -> None:
-    """Pin the warehouse's data as a data package."""
+    """Save the warehouse's data as CSV files, to share or cite."""
     print_frame(movierev.snapshot(folder, include_restricted=include_restricted, home=home), output)

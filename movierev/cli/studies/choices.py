@@ -1,4 +1,4 @@
-"""Run Experiment 1 on people's two-alternative choices."""
+"""Predict people's choices between two options (Experiment 1)."""
 
 from enum import StrEnum
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""Run the models on any tables of items."""
+"""Run the models on your own tables of items."""
 
 from enum import StrEnum
 from typing import Annotated
@@ -47,7 +47,7 @@ def compare(
         Breakdown, option("Print accuracy by environment in place of the summary.")
     ] = Breakdown.model,
     pairs: Annotated[
-        int | None, option("The most pairs a side. [default: 1,000; 100,000 in sample]")
+        int | None, option("Most pairs to train or test on. [default: 1,000; in sample 100,000]")
     ] = None,
     models: options.Models = None,
     ranks: options.RanksOrNone = ComparisonSettings.ranks,

@@ -1,4 +1,4 @@
-"""Write the stimuli for a new Experiment 1."""
+"""Write the pairs and the page for a new study of choices."""
 
 from pathlib import Path
 from typing import Annotated
@@ -12,7 +12,7 @@ from movierev.studies.people.settings import DesignSettings
 
 def design(
     participants: Annotated[
-        int, option("People, spread evenly over the five correlations.")
+        int, option("How many people take part.")
     ] = DesignSettings.participants,
     scales: Annotated[
         str | None, option("The attributes' names. [default: the paper's four]", "NAMES")

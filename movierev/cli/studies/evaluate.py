@@ -1,4 +1,4 @@
-"""Run Experiment 2: which of two films grossed more?
+"""Predict which of two films grossed more (Experiment 2).
 
 In an empty folder this loads the bundled films and measures flexibility first.
 """

@@ -1,4 +1,4 @@
-"""Rank the models by how well they recover each other."""
+"""Rank the models by how well they can imitate each other."""
 
 from typing import Annotated
 
@@ -15,7 +15,7 @@ def flexibility(
     replications: options.Replications = RecoverySettings.replications,
     cues: Annotated[int, option("How many cues the environment has.")] = RecoverySettings.cues,
     correlation: Annotated[
-        float, option("Between every two of them.")
+        float, option("The correlation between every two cues.")
     ] = RecoverySettings.correlation,
     rows: Annotated[
         int, option("Size of the learning and test sets.", None, "--rows", "--sample-size")

@@ -1,4 +1,4 @@
-"""Write Experiment 2, with intervals, as one HTML page."""
+"""Run `evaluate`, and write it up as one HTML page."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""Repeat Experiment 2 across defensible choices.
+"""Run `evaluate` again with other years, cues and sizes.
 
 It varies the training year, the training pairs, the cues and the top 100, on raw and log cues
 and on four scales of flexibility. An interrupted run resumes.
