@@ -76,7 +76,7 @@ def environments_section(result: Comparison) -> Iterator[Block]:
         "Predictability": table["linear_predictability"].map(number),
         "Redundancy": table["redundancy"].map(number),
         "Spread": table["validity_spread"].map(number),
-        "Advantage": (100 * table["advantage"]).map(number, spec="z.1f"),
+        "Advantage": (100 * table["advantage"]).map(number, spec=".1f"),
     }
     yield Table(
         "environments",
@@ -144,7 +144,7 @@ def advantage_section(result: Comparison) -> Iterator[Block]:
         yield Chart("advantage_by_size", advantage_by_size(sizes), caption)
         cells = {
             "Training items": sizes["train_items"].map("{:,}".format),
-            "Advantage": (100 * sizes["estimate"]).map(number, spec="z.1f"),
+            "Advantage": (100 * sizes["estimate"]).map(number, spec=".1f"),
             "95% interval": list(map(points_span, sizes["low"], sizes["high"])),
         }
         yield Table("advantage_by_size", pd.DataFrame(cells), caption)
