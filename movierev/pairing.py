@@ -27,13 +27,15 @@ class Pairs:
     @property
     def differences(self) -> NDArray[np.float64]:
         """First minus second. A cue that either item lacks does not tell them apart."""
-        differences = self.cues[self.first] - self.cues[self.second]
-        return np.where(np.isnan(differences), 0.0, differences)
+        differences = self.cues.take(self.first, axis=0) - self.cues.take(self.second, axis=0)
+        differences[np.isnan(differences)] = 0
+        return differences
 
     @property
     def items(self) -> Items:
         """The items that are in some pair."""
-        rows = np.union1d(self.first, self.second)
+        rows = np.zeros(len(self.criterion), bool)
+        rows[self.first] = rows[self.second] = True
         return Items(self.cues[rows], self.criterion[rows])
 
     @property
@@ -44,7 +46,7 @@ class Pairs:
 def count_pairs(criterion: NDArray[np.float64]) -> int:
     """How many distinct pairs differ on the criterion."""
     ascending = np.sort(criterion)
-    return int(np.searchsorted(ascending, ascending).sum())
+    return int(ascending.searchsorted(ascending).sum())
 
 
 def draw_pairs(
@@ -54,16 +56,17 @@ def draw_pairs(
 
     Pairs are numbered rather than listed, so the cost follows the items and `count`.
     """
-    order = np.argsort(criterion, kind="stable")
-    beaten = np.searchsorted(criterion[order], criterion[order])
+    order = criterion.argsort(kind="stable")
+    ascending = criterion[order]
+    beaten = ascending.searchsorted(ascending)
     available = int(beaten.sum())
     if count > available:
         raise MovierevError(
             f"{len(criterion)} items give only {available} untied pairs, and {count} are needed."
         )
     numbers = rng.choice(available, count, replace=False)
-    ends = np.cumsum(beaten)
-    place = np.searchsorted(ends, numbers, side="right")
+    ends = beaten.cumsum()
+    place = ends.searchsorted(numbers, side="right")
     winner, loser = order[place], order[numbers - (ends - beaten)[place]]
     winner_first = rng.random(count) < 0.5
     return Pairs(

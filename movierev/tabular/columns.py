@@ -73,18 +73,18 @@ def _read_file(path: Path, encoding: str | None) -> UserTable:
 def measurements(grid: Grid, column: str) -> "pd.Series[float]":
     """A column's numbers by line, NaN where unknown. Any other text is refused."""
     values = _known_values(grid, column)
-    for line in values.index[values.isna()]:
+    for line in values.index.to_numpy()[np.isnan(values.to_numpy())]:
         raise MovierevError(
             f"Line {line} has {grid.texts(column)[line]!r} in column {column}, which is no number. "
             "Mend it, or leave the cell empty."
         )
-    return values.reindex(grid.lines)
+    return values if len(values) == len(grid.lines) else values.reindex(grid.lines)
 
 
 def is_numeric(grid: Grid, column: str) -> bool:
     """Most of it is numbers. A typing error should be reported, not turn a cue into text."""
     values = _known_values(grid, column)
-    return bool(len(values)) and values.notna().mean() > 0.5
+    return bool(np.isnan(values.to_numpy()).sum() < len(values) / 2)
 
 
 def is_named_id(name: str, values: "pd.Series[float]") -> bool:
@@ -123,7 +123,7 @@ def measured_columns(grid: Grid, but: Iterable[str] = ()) -> tuple[list[str], di
 
 def _known_values(grid: Grid, column: str) -> "pd.Series[float]":
     numbers = grid.numbers(column, units=True)
-    if holds_numbers(grid.stored[column]) or numbers.notna().all():
+    if holds_numbers(grid.stored[column]) or not np.isnan(numbers.to_numpy()).any():
         return numbers
     cells = grid.known(column)
     typed = {cell: cell.lower() for cell in cells.unique()}

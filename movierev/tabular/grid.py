@@ -90,6 +90,11 @@ class Grid:
         stored = {name: values[picked] for name, values in self.stored.items()}
         return self.with_columns(self.lines[picked], stored)
 
+    def forget_readings(self) -> None:
+        """Free the numbers read so far. A result keeps its tables, and need not keep these."""
+        self._numbers.clear()
+        self._last_read.clear()
+
     def repeated_lines(self, among: np.ndarray | slice = slice(None)) -> pd.Index:
         """Those that equal an earlier one in every cell. Each column rules out more rows."""
         places = np.arange(len(self.lines))[among]
@@ -122,8 +127,9 @@ class Grid:
     def known(self, column: str) -> "pd.Series[str]":
         """The cells that are neither empty nor a word for unknown."""
         cells = self.texts(column)
-        unknown = [text for text in set(cells.tolist()) if text.lower() in _UNKNOWN_OR_DASH]
-        return cells[~cells.isin(unknown)] if unknown else cells
+        if _UNKNOWN_OR_DASH.isdisjoint(map(str.lower, cells.to_numpy())):
+            return cells
+        return cells[[not is_unknown(text) for text in cells.to_numpy()]]
 
     def numbers(
         self, column: str, *, whole: bool = False, units: bool = False
@@ -152,6 +158,10 @@ class Grid:
             return "."
         shown = decimal_mark(chain(*(cells[:2000].tolist() for cells in self.stored.values())))
         return shown or ("." if self.delimiter == "," else None)
+
+
+def is_unknown(text: str) -> bool:
+    return text.lower() in _UNKNOWN_OR_DASH
 
 
 def holds_numbers(cells: "pd.Series[Any] | np.ndarray") -> bool:

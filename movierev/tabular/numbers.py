@@ -100,16 +100,19 @@ def read_numbers(
 
 def _plain_numbers(cells: "pd.Series[str]") -> "pd.Series[float] | None":
     """All at once, if they are written as programs write them and a point can only be decimal."""
+    import numpy as np
+    import pandas as pd
+
     texts = cells.tolist()
     if not _PLAIN_CHARACTERS.fullmatch(joined := "".join(texts)):
         return None
     if "." in joined and not any(_possible_marks(text) == ["."] for text in texts if "." in text):
         return None
     try:
-        numbers = cells.astype(float)
+        numbers = np.array(texts, dtype=float)
     except ValueError:
         return None
-    return numbers if abs(numbers.to_numpy()).max(initial=0) < math.inf else None
+    return pd.Series(numbers, cells.index, name=cells.name) if np.isfinite(numbers).all() else None
 
 
 def _bare(cell: str) -> str:

@@ -14,9 +14,12 @@ def cue_signs(train: Pairs) -> Floats:
     Negating a cue negates its sign in every case, so the models see the very same numbers: an even
     vote goes to the first pair that the cue tells apart, and a cue that tells none apart gets 0.
     """
-    votes = np.sign(train.differences) * np.where(train.first_wins, 1.0, -1.0)[:, None]
-    first_vote = votes[(votes != 0).argmax(axis=0), np.arange(votes.shape[1])]
-    return np.asarray(np.sign(2 * votes.sum(axis=0) + first_vote))
+    votes, outcomes = np.sign(train.differences), 2.0 * train.first_wins - 1
+    lead = outcomes @ votes
+    for cue in (lead == 0).nonzero()[0]:
+        first = (votes[:, cue] != 0).argmax()
+        lead[cue] = votes[first, cue] * outcomes[first]
+    return np.asarray(np.sign(lead))
 
 
 def turned(train: Pairs, test: Pairs) -> tuple[Pairs, Pairs]:

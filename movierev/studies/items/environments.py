@@ -32,7 +32,7 @@ class Environment:
 
     @cached_property
     def cues(self) -> Floats:
-        return np.asarray(self.items.cues, np.float64)
+        return np.ascontiguousarray(self.items.cues, np.float64)
 
     @cached_property
     def criterion(self) -> Floats:
@@ -85,6 +85,7 @@ def _environment(name: str, source: UserTable, settings: ComparisonSettings) -> 
     elif source.path:
         grid, summaries = without_summary_rows(grid, source.name)
     items = read_items(grid, column, cues)
+    source.grid.forget_readings()
     criterion = np.asarray(items.criterion, np.float64)
     if not count_pairs(criterion):
         raise MovierevError(f"No two items differ on {column}, so there are no pairs.")

@@ -45,7 +45,7 @@ class Trials:
         first: The choice that means the first option, where the user or the layout says so.
         other_rows: How many rows of an experiment's log are no trials.
         sittings: For such a log, each participant with their day or session.
-        design: For a table from `design` or its page, the distinct rows of `participant`,
+        design: For a table from `design` or its page, each row's `participant`,
             `correlation` and, if it has one, `study`.
     """
 
@@ -88,17 +88,18 @@ def read_trials(grid: Grid, given: ChoiceColumns, file: str) -> Trials:
         require_first_agrees(grid, rows, given.first)
         cues = option_cues(grid, rows, given.cues, taken)
         frame = frame.iloc[rows.first].assign(choice=pd.array(rows.choices, dtype="str"))
-        table = pd.DataFrame({name: rows.difference(grid, name) for name in cues}, frame.index)
+        table = {name: rows.difference(grid, name) for name in cues}
         sides, first = {("first", "second")}, None
         used.update(rows.used)
     elif given.choice is None and is_outcome(str(named["choice"])):
         raise name_it("choice", grid.columns)
     else:
-        chosen = {side(value) for value in frame["choice"].dropna().unique()}
+        chosen = {side(value) for value in frame["choice"].unique() if isinstance(value, str)}
         cues = find_cues(grid, given.cues, taken, chosen)
-        table = pd.DataFrame(index=frame.index)
-        for name, ((one, *other), _) in cues.items():
-            table[name] = measurements(grid, one) - (measurements(grid, *other) if other else 0)
+        table = {}
+        for name, (columns, _) in cues.items():
+            one, *other = (measurements(grid, column).to_numpy() for column in columns)
+            table[name] = one - other[0] if other else one
         sides = {cue.sides for cue in cues.values() if cue.columns[1:]}
         first = _first(grid, str(named["choice"]), given.first)
     for name in cues_named(given.lower_is_better or (), cues):
@@ -107,7 +108,7 @@ def read_trials(grid: Grid, given: ChoiceColumns, file: str) -> Trials:
     return Trials(
         frame=frame,
         # Rounding keeps 0.3 - 0.1 equal to 0.4 - 0.2.
-        differences=table.round(10),
+        differences=pd.DataFrame({name: it.round(10) for name, it in table.items()}, frame.index),
         sides=sides,
         first=first,
         columns=named,
@@ -119,16 +120,19 @@ def read_trials(grid: Grid, given: ChoiceColumns, file: str) -> Trials:
 
 
 def _labels_by_role(grid: Grid, named: dict[str, str | None], person: str | None) -> pd.DataFrame:
-    frame = pd.DataFrame(index=grid.lines)
-    for role, column in (named | {SIMULATED_BY: SIMULATED_BY}).items():
-        if column in grid.columns:
-            frame[role] = labels(grid, str(column), any_word=role in ("participant", "condition"))
+    by_role = {
+        role: labels(grid, str(column), any_word=role in ("participant", "condition"))
+        for role, column in (named | {SIMULATED_BY: SIMULATED_BY}).items()
+        if column in grid.columns
+    }
+    frame = pd.DataFrame(by_role, copy=False)
     if codes := grid.codes.get(str(named["day"])):
         frame["day"] = frame["day"].map({label(day): f"{code:g}" for day, code in codes.items()})
     if person and ("participant" not in frame or frame["participant"].isna().all()):
         frame["participant"] = person
+    answered = pd.notna(frame["choice"].array)
     for role in {"participant", "day"} & set(frame):
-        for line in frame.index[frame[role].isna() & frame["choice"].notna()]:
+        for line in grid.lines[pd.isna(frame[role].array) & answered]:
             raise MovierevError(f"Line {line} has no {role} in column {named[role]}.")
     return frame
 
@@ -160,7 +164,8 @@ def _sittings(grid: Grid, frame: pd.DataFrame) -> set[tuple[str, ...]]:
 def _design(grid: Grid, frame: pd.DataFrame) -> pd.DataFrame | None:
     if not (set(grid.columns) >= _DESIGN_COLUMNS and "trial" in frame):
         return None
-    design = frame[["participant"]].assign(correlation=grid.numbers("correlation", units=True))
+    correlation = grid.numbers("correlation", units=True).reindex(grid.lines)
+    design = {"participant": frame["participant"], "correlation": correlation}
     if "study" in grid.columns:
         design["study"] = labels(grid, "study")
-    return design.drop_duplicates()
+    return pd.DataFrame(design, copy=False)

@@ -104,6 +104,7 @@ def _read_alike(
             read.append(read_trials(source.grid, given, re.sub(r"\.\w+$", "", name)))
         except MovierevError as error:
             raise MovierevError(f"{name}: {error}") from error
+        source.grid.forget_readings()
         if layout(read[-1]) != layout(read[0]):
             raise MovierevError(f"{name} has other columns than {names[0]}.")
     return read

@@ -38,7 +38,8 @@ def require_no_copies(sources: Sequence[UserTable], names: Sequence[str]) -> Non
 
 def require_one_study(read: Sequence[Trials], names: Sequence[str]) -> None:
     designed = {at: trials for at, trials in enumerate(read) if trials.design is not None}
-    _require_no_second_download(read, names)
+    if len(read) > 1:
+        _require_no_second_download(read, names)
     if designed:
         _require_one_design(designed, names)
     if len(read) > 1:
@@ -53,8 +54,10 @@ def _require_no_second_download(read: Sequence[Trials], names: Sequence[str]) ->
     seen: dict[tuple[str, ...], str] = {}
     for trials, name in zip(read, names, strict=True):
         original = re.sub(r" ?\(\d{1,2}\)(?=\.\w+$)", "", name)
-        people = trials.frame.filter(["participant", "day"]).drop_duplicates()
-        for who in people.itertuples(index=False) if trials.columns["participant"] else [()]:
+        keys = [trials.frame[key].tolist() for key in ("participant", "day") if key in trials.frame]
+        for who in (
+            dict.fromkeys(zip(*keys, strict=True)) if trials.columns["participant"] else [()]
+        ):
             if (other := seen.setdefault((original, *who), name)) != name:
                 raise MovierevError(
                     f"{other} and {name} look like two downloads of one file. Keep the one that "
@@ -65,7 +68,7 @@ def _require_no_second_download(read: Sequence[Trials], names: Sequence[str]) ->
 def _require_one_design(designed: dict[int, Trials], names: Sequence[str]) -> None:
     """By the studies' marks. Files without one can only show it by their correlations."""
     rows = pd.concat({at: t.design for at, t in designed.items()}, names=["file"])
-    rows = rows.reset_index("file").reset_index(drop=True).dropna(subset="participant")
+    rows = rows.reset_index("file").drop_duplicates(ignore_index=True).dropna(subset="participant")
     if "study" in rows and (clash := _clash(rows.assign(all=0), ["all"], "study", names)):
         files, one, other = clash
         raise MovierevError(

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import pandas as pd
 
 from movierev.errors import MovierevError
-from movierev.tabular.grid import Grid, plain_name
+from movierev.tabular.grid import Grid, is_unknown, plain_name
 
 # In order of preference, as `plain_name` writes them.
 _USUAL_NAMES = {
@@ -49,9 +49,9 @@ def name_it(role: str, columns: list[str]) -> MovierevError:
 
 def labels(grid: Grid, column: str, *, any_word: bool = False) -> "pd.Series[str]":
     """Each line's label, or NaN. With `any_word`, "NA" and "None" are names like any other."""
-    cells = grid.texts(column) if any_word else grid.known(column)
-    found = cells.map({cell: label(cell) for cell in cells.unique() if cell})
-    return found.reindex(grid.lines).astype("str")
+    cells = grid.texts(column).to_numpy()
+    found = {it: label(it) for it in set(cells) if (it if any_word else not is_unknown(it))}
+    return pd.Series(list(map(found.get, cells)), grid.lines, "str", column)
 
 
 def label(cell: str) -> str:

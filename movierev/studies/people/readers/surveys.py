@@ -51,7 +51,8 @@ def survey_trials(grid: Grid, choice: str | None) -> Grid:
 
 def _qualtrics_heading(grid: Grid) -> int:
     """The rows under the header that hold the questions' texts and, except in Excel, their ids."""
-    for count, row in enumerate(grid.with_rows(slice(2)).cells.to_numpy(), start=1):
+    first_rows = zip(*(cells[:2] for cells in grid.stored.values()), strict=True)
+    for count, row in enumerate(first_rows, start=1):
         if any(re.match(r"""\{\s*["']ImportId""", str(cell)) for cell in row):
             return count
     if "ResponseId" in grid.columns:
