@@ -18,7 +18,9 @@ def random_stream(seed: int, *labels: str | int) -> np.random.Generator:
     # NumPy's strings and integers print differently from Python's, so convert them first.
     parts = [str(label) if isinstance(label, str) else operator.index(label) for label in labels]
     key = ascii([operator.index(seed), *parts]).encode()
-    return np.random.default_rng(int.from_bytes(hashlib.blake2b(key, digest_size=16).digest()))
+    digest = hashlib.blake2b(key, digest_size=16).digest()
+    # The digest as a number's 32-bit words, lowest first. NumPy is slow to split the number itself.
+    return np.random.Generator(np.random.PCG64(np.frombuffer(digest[::-1], "<u4")))
 
 
 def normal_draws(

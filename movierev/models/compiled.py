@@ -2,7 +2,8 @@
 
 numba's disk cache notices an edit only to the file that holds a kernel, so a kernel calls no
 helper from another file. Kernels use plain loops, since array expressions and slice assignment
-take seconds each to compile.
+take seconds each to compile. Each is called with one set of types only: two processes may compile
+it at once, and the cache could mix up two versions.
 """
 
 from collections.abc import Callable

@@ -8,13 +8,15 @@ import numpy as np
 from numpy.random import Generator
 
 from movierev.models.base import Flags, Floats, one_class, real_number
-from movierev.models.compiled import kernel
+from movierev.models.compiled import kernel, vector_kernel
 from movierev.models.scaling import Scaling, standard_scaling
 
-_BLOCK_DISTANCES = 2**20  # held at once, so that memory stays linear in the pairs
+_BLOCK_DISTANCES = 2**20  # in one call of a kernel, which Ctrl-C cannot interrupt
+_FEWEST_PROBES = 32  # that share each reading of the exemplars
 _TILE = 512  # exemplars that stay in the processor's cache together
 _TIE = 1e-9  # squared distances that differ by less are equal
 _MOST_CUES_FOR_TREE = 8  # beyond this a k-d tree visits most of its leaves
+_EXP_SERIES = tuple(1 / math.factorial(power) for power in range(12, -1, -1))
 
 
 @dataclass(frozen=True)
@@ -25,23 +27,13 @@ class Exemplars:
     columns: Floats
     first_wins: Flags
 
-    def vote(self, probes: Floats, weigh: Callable[[Floats], Floats], *, squared: bool) -> Floats:
-        """For each scaled probe (cues x probes), the weighted share of wins among the exemplars.
-
-        `weigh` receives distances less that of the probe's nearest exemplar. That leaves an
-        exponential weight's share unchanged, and keeps a remote probe's from underflowing.
-        """
-        outcomes = np.array([self.first_wins, ~self.first_wins], dtype=float)
-        count = probes.shape[1]
-        step = max(1, _BLOCK_DISTANCES // len(self.first_wins))
-        shares = np.empty(count)
-        for start in range(0, count, step):
+    def vote(self, rule: Callable[..., Floats], probes: Floats, *settings: float) -> Floats:
+        """For each scaled probe (cues x probes), the share of wins by one of the kernels below."""
+        shares = np.empty(probes.shape[1])
+        step = max(_FEWEST_PROBES, _BLOCK_DISTANCES // len(self.first_wins))
+        for start in range(0, len(shares), step):
             block = np.ascontiguousarray(probes[:, start : start + step])
-            distances = np.zeros((block.shape[1], len(self.first_wins)))
-            _add_distances(block, self.columns, squared, distances)
-            distances -= distances.min(axis=1, keepdims=True)
-            wins, losses = outcomes @ weigh(distances).T
-            shares[start : start + step] = wins / (wins + losses)
+            shares[start : start + step] = rule(block, self.columns, self.first_wins, *settings)
         return shares
 
 
@@ -56,11 +48,7 @@ class SimilarityVote:
 
     def probability(self, differences: Floats) -> Floats:
         probes = self.exemplars.scaling.columns(differences)
-        return self.exemplars.vote(probes, self._similarity, squared=self.squared)
-
-    def _similarity(self, distances: Floats) -> Floats:
-        distances *= -self.decay
-        return np.exp(distances, out=distances)
+        return self.exemplars.vote(_vote_by_similarity, probes, self.decay, self.squared)
 
 
 @dataclass(frozen=True)
@@ -82,7 +70,7 @@ class NearestNeighbour:
         return shares
 
     def _vote(self, probes: Floats) -> Floats:
-        return self.exemplars.vote(probes, lambda gap: (gap <= _TIE).astype(float), squared=True)
+        return self.exemplars.vote(_vote_of_nearest, probes)
 
 
 def fit_context_model(
@@ -144,13 +132,83 @@ def _search_products(exemplars: Exemplars, probes: Floats) -> tuple[Floats, Flag
 
 
 @kernel
-def _add_distances(probes: Floats, columns: Floats, squared: bool, distances: Floats) -> None:
-    for start in range(0, columns.shape[1], _TILE):
-        for probe in range(probes.shape[1]):
-            total = distances[probe, start : start + _TILE]
-            for cue in range(len(columns)):
-                value = probes[cue, probe]
-                stored = columns[cue, start : start + _TILE]
-                for exemplar in range(len(total)):
-                    gap = stored[exemplar] - value
-                    total[exemplar] += gap * gap if squared else abs(gap)
+def _fill_distances(
+    probes: Floats,
+    probe: int,
+    columns: Floats,
+    start: int | np.int64,
+    squared: bool | np.bool_,
+    distances: Floats,
+) -> None:
+    """From one probe to as many exemplars as `distances` holds, beginning with `start`."""
+    for cue in range(len(columns)):
+        value, stored = probes[cue, probe], columns[cue, start:]
+        for exemplar in range(len(distances)):
+            gap = stored[exemplar] - value
+            so_far = distances[exemplar] if cue else 0.0
+            distances[exemplar] = so_far + (gap * gap if squared else abs(gap))
+
+
+@vector_kernel
+def _decayed(amount: float) -> float:
+    """exp(-amount) to within 1e-15, in arithmetic that vectorises where a library call won't."""
+    # Whole halvings go into the float's exponent, and Taylor's series gives the rest.
+    halvings = np.rint(min(amount, 708.0) * (1 / math.log(2)))
+    rest, series = halvings * math.log(2) - amount, 0.0
+    for coefficient in _EXP_SERIES:
+        series = series * rest + coefficient
+    power = np.int64((1023 - np.int64(halvings)) << 52).view(np.float64)
+    return 0.0 if amount > 708 else float(series * power)
+
+
+@vector_kernel
+def _vote_by_similarity(
+    probes: Floats, columns: Floats, first_wins: Flags, decay: float, squared: bool
+) -> Floats:
+    """For each probe, the weighted share of wins among the exemplars.
+
+    Weights are relative to that of the nearest exemplar so far. That leaves the share unchanged,
+    and keeps a remote probe's weights from underflowing.
+    """
+    count = probes.shape[1]
+    wins, losses, nearest = np.zeros(count), np.zeros(count), np.zeros(count)
+    for start in range(0, len(first_wins), _TILE):
+        labels = first_wins[start : start + _TILE]
+        won, distances = np.empty(len(labels)), np.empty(len(labels))
+        for exemplar in range(len(won)):
+            won[exemplar] = labels[exemplar]  # as a number: a flag would put a branch in the sums
+        for probe in range(count):
+            _fill_distances(probes, probe, columns, start, squared, distances)
+            least = before = nearest[probe] if start else np.inf
+            nearer = 0  # counting vectorises, where finding the least does not
+            for exemplar in range(len(won)):
+                nearer += distances[exemplar] < before
+            for exemplar in range(len(won) if nearer else 0):
+                least = min(least, distances[exemplar])
+            kept = _decayed(decay * (before - least))
+            its_wins, its_losses = kept * wins[probe], kept * losses[probe]
+            for exemplar in range(len(won)):
+                weight = _decayed(decay * (distances[exemplar] - least))
+                its_wins += weight * won[exemplar]
+                its_losses += weight * (1 - won[exemplar])
+            wins[probe], losses[probe], nearest[probe] = its_wins, its_losses, least
+    for probe in range(count):
+        wins[probe] /= wins[probe] + losses[probe]
+    return wins
+
+
+@kernel
+def _vote_of_nearest(probes: Floats, columns: Floats, first_wins: Flags) -> Floats:
+    """For each probe, the share of wins among the exemplars that are nearest to it."""
+    shares, distances = np.empty(probes.shape[1]), np.empty(len(first_wins))
+    for probe in range(len(shares)):
+        # For plain constants, numba would compile another version.
+        _fill_distances(probes, probe, columns, np.int64(0), np.bool_(True), distances)
+        least, wins, voters = np.inf, 0, 0
+        for distance in distances:
+            least = min(least, distance)
+        for exemplar in range(len(distances)):
+            votes = distances[exemplar] - least <= _TIE
+            wins, voters = wins + (votes & first_wins[exemplar]), voters + votes
+        shares[probe] = wins / voters
+    return shares
