@@ -37,11 +37,11 @@ def against_joblib(folder: Path) -> None:
         )
 
 
-def _on_joblib(function, tasks, cores):
+def _on_joblib(function, tasks, spare):
     from joblib import Parallel, delayed, parallel_config
 
     with parallel_config("loky", inner_max_num_threads=1):
-        pool = Parallel(min(cores, len(tasks)), return_as="generator")
+        pool = Parallel(min(spare + 1, len(tasks)), return_as="generator")
         yield from enumerate(pool(delayed(function)(task) for task in tasks))
 
 
@@ -50,4 +50,5 @@ if __name__ == "__main__":
     from movierev.parallel import runner
 
     runner._on_this_machine = _on_joblib
+    runner.start_early = lambda *_: None
     main()

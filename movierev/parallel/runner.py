@@ -6,37 +6,32 @@ the kernels hold the GIL too much of the time.
 """
 
 import multiprocessing
-import os
-import signal
 import threading
 import time
 from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import CancelledError
 from contextlib import closing, suppress
-from functools import cache
-from multiprocessing.connection import Connection
 from numbers import Integral
 from queue import Empty, SimpleQueue
 from typing import Generic, TypeVar
 
 from joblib import cpu_count
-from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
+from joblib.externals.loky import BrokenProcessPool
 from threadpoolctl import threadpool_limits
 
 from movierev.errors import MovierevError
+from movierev.parallel.workers import Workers, kept_workers
 from movierev.progress import Progress, silent
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
+Answer = TypeVar("Answer")
 
 Jobs = int | str | None
 """How many cores of this machine to use, None for all, or the address of a Dask scheduler."""
 
 WORKER_START_SECONDS = 2.0
 """Workers are not started for a job that should end sooner than this without them."""
-
-_ONE_THREAD = dict.fromkeys(
-    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
-)
 
 
 def count_workers(jobs: int | None) -> int:
@@ -84,7 +79,7 @@ def run_tasks(
 
         finishing = on_cluster(function, tasks, jobs)
     else:
-        finishing = _on_this_machine(function, tasks, count_workers(jobs))
+        finishing = _on_this_machine(function, tasks, _spare_cores(jobs))
     results: dict[int, Result] = {}
     progress(activity, 0, len(tasks))
     with closing(finishing):
@@ -96,14 +91,32 @@ def run_tasks(
     return [results[index] for index in range(len(tasks))]
 
 
+def start_early(preparation: Callable[[], object], jobs: Jobs) -> None:
+    """Inside `kept_workers`, start one worker now for a long job that is coming.
+
+    Nobody waits for `preparation` or hears of its errors, so it must only save time.
+    """
+    with kept_workers() as workers:
+        if not isinstance(jobs, str) and _spare_cores(jobs) and not workers.has_started(0):
+            workers.submit(0, preparation)
+
+
+def _spare_cores(jobs: int | None) -> int:
+    cores = count_workers(jobs)
+    # A daemon may have no children.
+    return 0 if multiprocessing.current_process().daemon else cores - 1
+
+
 def _on_this_machine(
-    function: Callable[[Task], Result], tasks: Sequence[Task], cores: int
+    function: Callable[[Task], Result], tasks: Sequence[Task], spare: int
 ) -> Generator[tuple[int, Result]]:
-    workers = min(cores, len(tasks)) - 1
-    if multiprocessing.current_process().daemon:
-        workers = 0  # such a process may have no children
+    count = min(spare, len(tasks) - 1)
     # A lone process is limited too, since BLAS rounds differently on several threads.
-    with threadpool_limits(limits=1), _Crew(function, tasks, workers) as crew:
+    with (
+        threadpool_limits(limits=1),
+        kept_workers() as workers,
+        _Crew(function, tasks, workers, count) as crew,
+    ):
         for _ in tasks:
             index = crew.claim() if crew.finished.empty() else None
             yield crew.collect() if index is None else (index, function(tasks[index]))
@@ -112,24 +125,29 @@ def _on_this_machine(
 class _Crew(Generic[Task, Result]):
     """Worker processes, each fed by a thread that claims tasks in turn with the caller."""
 
-    def __init__(self, function: Callable[[Task], Result], tasks: Sequence[Task], workers: int):
-        self.function, self.tasks, self.workers = function, tasks, workers
+    def __init__(
+        self,
+        function: Callable[[Task], Result],
+        tasks: Sequence[Task],
+        workers: Workers,
+        count: int,
+    ):
+        self.function, self.tasks, self.workers, self.count = function, tasks, workers, count
         self.finished: SimpleQueue[tuple[int, Result] | BaseException] = SimpleQueue()
         self.claimed = 0
         self.lock, self.over = threading.Lock(), threading.Event()
-        self.pool: ProcessPoolExecutor | None = None
 
     def __enter__(self) -> "_Crew[Task, Result]":
         self.began = time.monotonic()
-        for _ in range(self.workers):
-            threading.Thread(target=self._feed, daemon=True).start()
+        for number in range(self.count):
+            threading.Thread(target=self._feed, args=[number], daemon=True).start()
         return self
 
     def __exit__(self, failure: type[BaseException] | None, *details: object) -> None:
         with self.lock:
             self.over.set()
-        if self.pool is not None:
-            self.pool.shutdown(wait=failure is not None, kill_workers=failure is not None)
+        if failure is not None:
+            self.workers.stop()
 
     def claim(self) -> int | None:
         """The index of a task that nobody has taken, if any is left."""
@@ -154,22 +172,29 @@ class _Crew(Generic[Task, Result]):
             raise outcome
         return outcome
 
-    def _feed(self) -> None:
-        while self._seconds_left() < WORKER_START_SECONDS:
-            if self.over.wait(0.05):
+    def _feed(self, number: int) -> None:
+        while not self._can_join(number):
+            if self.over.wait(0.02):
                 return
         try:
+            # It claims no task until it is ready, or the caller might be left waiting for it.
+            self._ask(number, _receive, self.function, self.tasks[-1])
             while (index := self.claim()) is not None:
-                with self.lock:
-                    if self.over.is_set():
-                        return
-                    self.pool = self.pool or ProcessPoolExecutor(
-                        self.workers, initializer=_serve, initargs=_lifeline()[:1], env=_ONE_THREAD
-                    )
-                    future = self.pool.submit(self.function, self.tasks[index])
-                self.finished.put((index, future.result()))
+                self.finished.put((index, self._ask(number, self.function, self.tasks[index])))
         except BaseException as error:
             self.finished.put(error)
+
+    def _can_join(self, number: int) -> bool:
+        if self.workers.has_started(number):
+            return self.workers.is_idle(number)
+        return self._seconds_left() >= WORKER_START_SECONDS
+
+    def _ask(self, number: int, call: Callable[..., Answer], *arguments: object) -> Answer:
+        with self.lock:
+            if self.over.is_set():
+                raise CancelledError
+            future = self.workers.submit(number, call, *arguments)
+        return future.result()
 
     def _seconds_left(self) -> float:
         """What the unclaimed tasks would take at the pace so far."""
@@ -177,20 +202,5 @@ class _Crew(Generic[Task, Result]):
         return pace * (len(self.tasks) - self.claimed)
 
 
-@cache
-def _lifeline() -> tuple[Connection, Connection]:
-    """A pipe that nobody writes to. It closes when this process ends, even by kill -9."""
-    return multiprocessing.Pipe(duplex=False)
-
-
-def _serve(lifeline: Connection) -> None:
-    """Set a worker up to end with its caller, and not before."""
-
-    def end_with_caller() -> None:
-        with suppress(EOFError, OSError):
-            lifeline.recv_bytes()
-        os._exit(1)
-
-    threading.Thread(target=end_with_caller, daemon=True).start()
-    # Ctrl-C reaches every process in the terminal; the caller alone answers it.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _receive(*_: object) -> None:
+    """Unpickling the arguments makes a worker import what they need."""

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, TypeVar
 
 from movierev.models import Model, compile_models
-from movierev.parallel.runner import Jobs, perform, run_tasks
+from movierev.parallel.runner import Jobs, perform, run_tasks, start_early
 from movierev.progress import Progress, silent
 from movierev.recording.stored_results import InMemory, StoredResults
 
@@ -13,6 +14,8 @@ Models = str | Iterable[Any] | None
 """Names, import paths or classifiers, as `resolve_models` takes them; None is the paper's 21."""
 
 Answer = TypeVar("Answer")
+
+_FITS_WORTH_A_WORKER = 4000
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,15 @@ class RunContext:
     @property
     def names(self) -> list[str]:
         return [model.name for model in self.models]
+
+    def expect_fits(self, count: int) -> None:
+        """Say ahead how many fits are coming, so that a worker can be ready for them.
+
+        It prepares the models from the last and this process from the first. So after installing,
+        each compiles about half of the kernels and finds the rest on disk.
+        """
+        if count >= _FITS_WORTH_A_WORKER:
+            start_early(partial(compile_models, self.models[::-1]), self.jobs)
 
     def run(
         self,

@@ -14,6 +14,7 @@ from movierev.flexibility.recovery import Recovery, recover, summarise
 from movierev.flexibility.scales import Flexibility, measured_scales, noise_scales, paper_scale
 from movierev.flexibility.settings import RankSettings, RecoverySettings
 from movierev.models.base import Floats
+from movierev.models.paper import PAPER_MODELS
 from movierev.recording.context import RunContext
 from movierev.recording.stored_results import result_key
 from movierev.settings import Settings
@@ -68,6 +69,7 @@ def _simulated(
     stored = context.stored.parts(key)
     rows = {name: stored[part] for name, part in parts.items() if part in stored}
     if missing := [model for model in context.models if model.name not in rows]:
+        context.expect_fits(len(missing) * settings.replications * len(PAPER_MODELS))
         simulated = simulate(
             missing, settings, population=population, jobs=context.jobs, progress=context.progress
         )

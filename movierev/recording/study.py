@@ -10,6 +10,7 @@ from movierev.flexibility.scales import Flexibility, paper_scale
 from movierev.flexibility.settings import RankSettings
 from movierev.models import resolve_models
 from movierev.parallel.runner import checked_jobs
+from movierev.parallel.workers import kept_workers
 from movierev.progress import Progress
 from movierev.recording.context import Models, RunContext
 from movierev.recording.runs import RunRecord, record_run
@@ -59,6 +60,7 @@ class Study(Generic[ItsSettings, ItsData, ItsResult]):
     uses_models: bool = True
 
 
+@kept_workers()
 def run_study(
     study: Study[ItsSettings, ItsData, ItsResult],
     settings: ItsSettings,
@@ -103,6 +105,7 @@ def open_context(
     return replace(context, stored=InWarehouse(warehouse))
 
 
+@kept_workers()
 def compute_and_record(
     study: Study[ItsSettings, ItsData, ItsResult],
     settings: ItsSettings,

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from scipy.special import expit, gammaln, log_expit, ndtri
 
 from movierev.errors import MovierevError
-from movierev.models.base import Floats
+from movierev.models.base import Floats, Integers
 
 POWERS = {
     "linear": (0, 1),
@@ -113,5 +113,9 @@ def fisher_interval(r: float, count: int) -> tuple[float, float]:
     return float(np.tanh(centre - margin)), float(np.tanh(centre + margin))
 
 
-def _powers(rank_scores: ArrayLike, powers: ArrayLike) -> Floats:
-    return np.asarray((np.asarray(rank_scores, dtype=float)[..., None] - 0.5) ** powers)
+def _powers(rank_scores: ArrayLike, powers: Integers) -> Floats:
+    x = np.asarray(rank_scores, dtype=float) - 0.5
+    # Repeated products, since `**` takes many times as long.
+    return np.vander(x.ravel(), len(_ALL_POWERS), increasing=True)[:, powers].reshape(
+        *x.shape, np.size(powers)
+    )

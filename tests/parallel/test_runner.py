@@ -13,6 +13,7 @@ from threadpoolctl import threadpool_info
 from movierev.errors import MovierevError
 from movierev.parallel import runner
 from movierev.parallel.runner import run_tasks
+from movierev.parallel.workers import kept_workers
 
 
 @pytest.fixture
@@ -129,3 +130,29 @@ def test_ctrl_c_stops_an_unguarded_script_and_its_worker(tmp_path):
 def test_workers_and_trackers_end_with_their_parent(stop, tmp_path):
     _, errors = stopped(tmp_path, stop)
     assert "Traceback" not in errors
+
+
+def test_jobs_share_a_worker_that_was_started_early(with_worker, monkeypatch, tmp_path):
+    # Only a worker that is already there joins jobs as short as these.
+    monkeypatch.setattr(runner, "WORKER_START_SECONDS", float("inf"))
+    with kept_workers():
+        runner.start_early(lambda: (tmp_path / "early").write_text(str(os.getpid())), jobs=2)
+        pids = set(with_worker(os.getpid))
+        (tmp_path / "started").unlink()
+        pids |= set(with_worker(os.getpid))
+    assert pids == {None, int((tmp_path / "early").read_text())}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signal 0")
+def test_a_worker_that_is_still_preparing_holds_nothing_up_and_is_ended(tmp_path):
+    def prepare():
+        (tmp_path / str(os.getpid())).touch()
+        time.sleep(600)
+
+    with kept_workers():
+        runner.start_early(prepare, jobs=2)
+        while not (started := list(tmp_path.glob("[0-9]*"))):
+            time.sleep(0.01)
+        assert run_tasks(abs, [-1, -2], jobs=2, activity="Testing") == [1, 2]
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(started[0].name), 0)

@@ -64,6 +64,12 @@ class PairSampler:
 
     def choices(self, models: Sequence[Model], draw: int) -> tuple[Floats, NDArray[np.bool_]]:
         """Each model's choices (1 for the first item) on a draw's test pairs, and the truth."""
+        return self._choices(self._told_units(models), draw)
+
+    def _told_units(self, models: Sequence[Model]) -> tuple[Model, ...]:
+        return with_units(models, units_of_items(self.train.cues))
+
+    def _choices(self, models: Sequence[Model], draw: int) -> tuple[Floats, NDArray[np.bool_]]:
         train, *tests = self.pairs(draw)
         known, outcomes, items = train.differences, train.first_wins, train.items
         asked = np.vstack([pairs.differences for pairs in tests])
@@ -76,14 +82,15 @@ class PairSampler:
                 random_stream(self.seed, "choices", draw, model.name),
                 items=items,
             )
-            for model in with_units(models, units_of_items(self.train.cues))
+            for model in models
         ]
         return np.array(choices), np.concatenate([pairs.first_wins for pairs in tests])
 
     def correct(self, models: Sequence[Model], draws: Sequence[int]) -> Floats:
         """Correct answers, as draw x model x test group."""
         starts = np.cumsum(self.trials) - self.trials
-        right = (np.equal(*self.choices(models, draw)).astype(float) for draw in draws)
+        models = self._told_units(models)
+        right = (np.equal(*self._choices(models, draw)).astype(float) for draw in draws)
         return np.array([np.add.reduceat(answers, starts, axis=1) for answers in right])
 
     def resampled_accuracy(self, models: Sequence[Model], resample: int) -> Floats:

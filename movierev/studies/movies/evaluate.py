@@ -124,6 +124,11 @@ def read_films(settings: ItsSettings, inputs: Inputs) -> Selection[ItsSettings]:
     return films_for_run(settings, inputs.warehouse)
 
 
+def _read(settings: EvaluationSettings, inputs: Inputs) -> Selection[EvaluationSettings]:
+    inputs.context.expect_fits(len(inputs.context.models) * settings.draws)
+    return read_films(settings, inputs)
+
+
 def score_films(
     selection: Selection[EvaluationSettings], context: RunContext, flexibility: Flexibility
 ) -> Evaluation:
@@ -173,7 +178,7 @@ def _record(selection: Selection[EvaluationSettings], result: Evaluation) -> Run
 
 STUDY = Study(
     EvaluationSettings,
-    read=read_films,
+    read=_read,
     compute=score_films,
     record=_record,
     restore=lambda settings, record, _: Selection.recorded(settings, record),

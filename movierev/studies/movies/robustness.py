@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import date
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,9 @@ import pandas as pd
 
 from movierev.checksum import code_checksum
 from movierev.flexibility.scales import Flexibility, every_scale
+from movierev.models.base import Floats
+from movierev.pairing import TRAINING_SIZES
+from movierev.parallel.runner import run_tasks
 from movierev.progress import Progress, silent
 from movierev.recording.context import Models, RunContext
 from movierev.recording.runs import RunRecord, stored_runs, stored_tables
@@ -128,21 +132,30 @@ def robustness(
     return run_study(STUDY, settings, (), models, home, jobs, scheduler, progress)
 
 
+def _read(settings: RobustnessSettings, inputs: Inputs) -> list[Variation]:
+    # Each training size is a variation, and there are more.
+    inputs.context.expect_fits(len(inputs.context.models) * settings.draws * len(TRAINING_SIZES))
+    return vary(read_films(settings, inputs), inputs.warehouse)
+
+
 def score_variations(
     variations: Sequence[Variation], context: RunContext, flexibility: Flexibility
 ) -> Robustness:
-    scales = every_scale(flexibility)
-    cue_users = [model.name for model in context.models if not model.ignores_cues]
     scored = score_resumably([variation.selection for variation in variations], context)
+    all_scores = [
+        _pooled(by_draw, variation.selection, context)
+        for variation, by_draw in zip(variations, scored, strict=True)
+    ]
+    findings = run_tasks(
+        partial(_on_every_scale, every_scale(flexibility)),
+        all_scores,
+        jobs=context.jobs,
+        activity="Analysing",
+        progress=context.progress,
+    )
     rows, accuracies = [], []
-    for number, (variation, by_draw) in enumerate(zip(variations, scored, strict=True)):
-        context.progress("Analysing", number, len(variations))
+    for number, (variation, scores) in enumerate(zip(variations, all_scores, strict=True)):
         settings = variation.selection.settings
-        trials = settings.test_pairs * len(variation.selection.test_years)
-        replicates = replicates_of_mean(by_draw / trials, None, settings.seed)[:500]
-        scores = Scores(
-            context.models, by_draw.mean(axis=0)[None, :, None], np.array([trials]), replicates
-        )
         accuracies.append(
             pd.DataFrame({"variation": number, "model": context.names, "accuracy": scores.mean})
         )
@@ -156,18 +169,30 @@ def score_variations(
             "ranking": settings.ranking,
             "log": settings.log,
         }
-        for name, scale in scales.items():
-            users = scale.of([model for model in cue_users if model in scale.scores])
-            rows.append(
-                described | {"scale": name, "cue_users_only": False} | _findings(scores, scale)
-            )
-            if 4 <= len(users.scores) < len(scale.scores):
-                rows.append(
-                    described | {"scale": name, "cue_users_only": True} | _findings(scores, users)
-                )
+        rows += [described | found for found in findings[number]]
     accuracy = pd.concat(accuracies, ignore_index=True)
     base = variations[0].selection
     return Robustness(pd.DataFrame(rows), accuracy, base.settings, base)
+
+
+def _pooled(by_draw: Floats, selection: Selection[Any], context: RunContext) -> Scores:
+    """Correct answers by draw and model, as one mean draw with its replicates."""
+    trials = selection.settings.test_pairs * len(selection.test_years)
+    replicates = replicates_of_mean(by_draw / trials, None, selection.settings.seed)[:500]
+    mean = by_draw.mean(axis=0)[None, :, None]
+    return Scores(context.models, mean, np.array([trials]), replicates)
+
+
+def _on_every_scale(scales: dict[str, Scale], scores: Scores) -> list[dict[str, Any]]:
+    """The findings on each scale, with and without the models that ignore the cues."""
+    cue_users = [model.name for model in scores.models if not model.ignores_cues]
+    rows = []
+    for name, scale in scales.items():
+        rows.append({"scale": name, "cue_users_only": False} | _findings(scores, scale))
+        users = scale.of([model for model in cue_users if model in scale.scores])
+        if 4 <= len(users.scores) < len(scale.scores):
+            rows.append({"scale": name, "cue_users_only": True} | _findings(scores, users))
+    return rows
 
 
 def _findings(scores: Scores, scale: Scale) -> dict[str, Any]:
@@ -212,7 +237,7 @@ def _restore(settings: RobustnessSettings, record: RunRecord, _: Inputs) -> list
 
 STUDY = Study(
     RobustnessSettings,
-    read=lambda settings, inputs: vary(read_films(settings, inputs), inputs.warehouse),
+    read=_read,
     compute=score_variations,
     record=_record,
     restore=_restore,

@@ -2,7 +2,9 @@
 
 import logging
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from movierev.errors import MovierevError
@@ -35,7 +37,7 @@ class Variation:
 def vary(base: Selection[RobustnessSettings], warehouse: Warehouse) -> list[Variation]:
     """The base run and each variation, and then all of them with `log` reversed."""
     with film_data(warehouse, as_of=base.settings.cutoff) as data:
-        variations = [Variation("nothing", "", base), *_variations(data, base)]
+        variations = [Variation("nothing", "", base), *_variations(_remembering(data), base)]
     negative = [negative_cues(one.selection.films, one.selection.cues) for one in variations]
     for cue in sorted({cue for cues in negative for cue in cues}):
         log.info("%s is below zero for some films, so it is not tried as a logarithm.", cue)
@@ -45,6 +47,21 @@ def vary(base: Selection[RobustnessSettings], warehouse: Warehouse) -> list[Vari
             replace(variation, selection=replace(variation.selection, settings=other))
         )
     return variations
+
+
+def _remembering(data: FilmData) -> FilmData:
+    """Most variations ask the warehouse the same questions, and it cannot change meanwhile."""
+    answers: dict[str, Any] = {}
+
+    def ask(question: str, *arguments: object) -> Any:
+        if (key := repr((question, arguments))) not in answers:
+            answers[key] = getattr(data, question)(*arguments)
+        return answers[key]
+
+    remembering = copy(data)
+    for question in ("films", "unplaced", "counts", "grosses", "seen"):
+        setattr(remembering, question, partial(ask, question))
+    return remembering
 
 
 def _variations(data: FilmData, selected: Selection[RobustnessSettings]) -> Iterator[Variation]:
