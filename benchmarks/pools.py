@@ -50,5 +50,5 @@ if __name__ == "__main__":
     from movierev.parallel import runner
 
     runner._on_this_machine = _on_joblib
-    runner.start_early = lambda *_: None
+    runner.start_early = lambda *_: False
     main()

@@ -19,7 +19,8 @@ from movierev.stats.paper_results import EXPERIMENT_2
 from movierev.stats.scores import Scores, replicates_of_mean
 from movierev.stats.tradeoff import MOVIE_FORMS, Scale, analyse
 from movierev.stats.verdicts import weigh_evidence
-from movierev.studies.movies.draws import Group, PairSampler, score_draws
+from movierev.studies.movies.draws import score_draws
+from movierev.studies.movies.sampler import Group, PairSampler
 
 # Quick models from along the scale, and a network for its large variation between draws.
 MODELS = resolve_models(

@@ -91,14 +91,17 @@ def run_tasks(
     return [results[index] for index in range(len(tasks))]
 
 
-def start_early(preparation: Callable[[], object], jobs: Jobs) -> None:
-    """Inside `kept_workers`, start one worker now for a long job that is coming.
+def start_early(preparation: Callable[[], object], jobs: Jobs) -> bool:
+    """Inside `kept_workers`, start one worker now for a long job; False if `jobs` allows none.
 
     Nobody waits for `preparation` or hears of its errors, so it must only save time.
     """
+    if isinstance(jobs, str) or not _spare_cores(jobs):
+        return False
     with kept_workers() as workers:
-        if not isinstance(jobs, str) and _spare_cores(jobs) and not workers.has_started(0):
+        if not workers.has_started(0):
             workers.submit(0, preparation)
+    return True
 
 
 def _spare_cores(jobs: int | None) -> int:

@@ -31,14 +31,15 @@ class RunContext:
     def names(self) -> list[str]:
         return [model.name for model in self.models]
 
-    def expect_fits(self, count: int) -> None:
-        """Say ahead how many fits are coming, so that a worker can be ready for them.
+    def expect_fits(self, count: int) -> bool:
+        """Start a worker ahead if so many fits are worth it, and say whether there is one.
 
         It prepares the models from the last and this process from the first. So after installing,
         each compiles about half of the kernels and finds the rest on disk.
         """
-        if count >= _FITS_WORTH_A_WORKER:
-            start_early(partial(compile_models, self.models[::-1]), self.jobs)
+        return count >= _FITS_WORTH_A_WORKER and start_early(
+            partial(compile_models, self.models[::-1]), self.jobs
+        )
 
     def run(
         self,

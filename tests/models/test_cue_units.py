@@ -7,7 +7,7 @@ import pytest
 import movierev
 from movierev.models import MODELS, get_model
 from movierev.models.cue_units import units_of
-from movierev.studies.movies.draws import Group, PairSampler
+from movierev.studies.movies.sampler import Group, PairSampler
 
 # The first cue differs four times as often, so scaling would let the second decide.
 BINARY = np.array([[1, 0], [-1, 0], [1, 0], [-1, 1]])

@@ -11,7 +11,7 @@ import movierev
 from movierev.models import resolve_models
 from movierev.recording import stored_flexibility, stored_results
 from movierev.store.warehouse import Warehouse
-from movierev.studies.movies import draws
+from movierev.studies.movies import sampler as sampler_module
 from movierev.studies.movies.films import find_films
 from movierev.studies.movies.pairs import sampler_of
 from movierev.studies.movies.settings import FilmSettings
@@ -72,7 +72,7 @@ def test_no_test_pair_reaches_training(study, monkeypatch):
         seen.append(differences)
         return np.zeros(len(asked))
 
-    monkeypatch.setattr(draws, "predict_choices", spy)
+    monkeypatch.setattr(sampler_module, "predict_choices", spy)
     poisoned = tuple(replace(group, cues=group.cues * np.nan) for group in study.tests)
     replace(study, tests=poisoned).choices(resolve_models(["logistic"]), 0)
     assert np.array_equal(seen, [study.pairs(0)[0].differences])

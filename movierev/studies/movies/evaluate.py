@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from datetime import date
+from importlib import import_module
 
 import pandas as pd
 
@@ -125,8 +126,12 @@ def read_films(settings: ItsSettings, inputs: Inputs) -> Selection[ItsSettings]:
 
 
 def _read(settings: EvaluationSettings, inputs: Inputs) -> Selection[EvaluationSettings]:
-    inputs.context.expect_fits(len(inputs.context.models) * settings.draws)
-    return read_films(settings, inputs)
+    has_worker = inputs.context.expect_fits(len(inputs.context.models) * settings.draws)
+    selection = read_films(settings, inputs)
+    if has_worker:
+        # The summary needs it, and by then the second core would stand idle.
+        import_module("statsmodels.genmod.generalized_linear_model")
+    return selection
 
 
 def score_films(

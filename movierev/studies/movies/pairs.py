@@ -11,8 +11,8 @@ from movierev.models.base import Floats
 from movierev.pairing import count_pairs, draw_pairs
 from movierev.seeds import random_stream
 from movierev.store.warehouse import Home, Warehouse
-from movierev.studies.movies.draws import Group, PairSampler
 from movierev.studies.movies.films import find_films
+from movierev.studies.movies.sampler import Group, PairSampler
 from movierev.studies.movies.selection import Selection
 from movierev.studies.movies.settings import FilmSettings
 from movierev.years import Years
