@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from movierev import limits
 from movierev.errors import MovierevError
 from movierev.models.base import Floats
 from movierev.pairing import count_pairs
@@ -87,7 +88,13 @@ def _environment(name: str, source: UserTable, settings: ComparisonSettings) -> 
     items = read_items(grid, column, cues)
     source.grid.forget_readings()
     criterion = np.asarray(items.criterion, np.float64)
-    if not count_pairs(criterion):
+    if not (pairs := count_pairs(criterion)):
         raise MovierevError(f"No two items differ on {column}, so there are no pairs.")
+    limits.require_to_fit(
+        min(pairs, settings.most_pairs) * items.cues.shape[1],
+        limits.CUE_VALUES,
+        "Pairs times cues",
+        "Lower --pairs.",
+    )
     splits = [] if settings.in_sample else split_items(criterion, settings)
     return Environment(name, source, items, summaries, splits)

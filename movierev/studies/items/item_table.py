@@ -3,8 +3,10 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
+from movierev import limits
 from movierev.errors import MovierevError
 from movierev.names import split_names
 from movierev.tabular.columns import measured_columns, measurements
@@ -60,6 +62,12 @@ def read_items(grid: Grid, name: str, cues: str | Iterable[str] | None) -> ItemT
         chosen = list(dict.fromkeys(grid.column_named(cue) for cue in split_names(cues)))
     if name in chosen:
         raise MovierevError(f"{name} is the criterion, so it cannot be a cue. Change --cues.")
+    limits.require_to_fit(
+        len(outcome) * len(chosen),
+        limits.CUE_VALUES,
+        "Items times cues",
+        "Name fewer --cues, or give a sample of the items.",
+    )
     table = pd.DataFrame({cue: measurements(grid, cue) for cue in chosen}, index=outcome.index)
     for cue in list(table.columns) if cues is None else []:
         if _gives_criterion_away(table[cue], outcome):
@@ -88,11 +96,16 @@ def _repeated_items(grid: Grid) -> pd.Index:
 
 def _gives_criterion_away(cue: "pd.Series[float]", criterion: "pd.Series[float]") -> bool:
     """Ten or more values that never contradict the criterion are it in other units, or rounded."""
-    both = pd.DataFrame({"cue": cue, "criterion": criterion}).dropna()
-    rising, falling = (
-        both.sort_values(["criterion", "cue"], ascending=[True, up])["cue"] for up in (True, False)
-    )
-    return bool(
-        both.nunique().min() >= 10
-        and (rising.is_monotonic_increasing or falling.is_monotonic_decreasing)
+    known = cue.notna().to_numpy()
+    values, outcomes = cue.to_numpy()[known], criterion.to_numpy()[known]
+
+    def agree(sign: int, rows: slice) -> bool:
+        signed = sign * values[rows]
+        ordered = signed[np.lexsort([signed, outcomes[rows]])]
+        return bool((ordered[1:] >= ordered[:-1]).all())
+
+    # A few items nearly always show a contradiction, which spares sorting them all.
+    return (
+        any(agree(sign, slice(1000)) and agree(sign, slice(None)) for sign in (1, -1))
+        and min(len(np.unique(values)), len(np.unique(outcomes))) >= 10
     )

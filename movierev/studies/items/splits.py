@@ -33,11 +33,12 @@ def split_items(criterion: Floats, settings: ComparisonSettings) -> list[Split]:
         raise MovierevError(
             f"It has {count:,} items, too few to train on {size:,} and test on two."
         )
-    if count * folds * settings.repeats > limits.ITEMS_IN_SPLITS:
-        raise MovierevError(
-            f"Items times folds times repeats is past the limit of {limits.ITEMS_IN_SPLITS:,}. "
-            "Lower --repeats or --folds."
-        )
+    limits.require_to_fit(
+        count * folds * settings.repeats,
+        limits.ITEMS_IN_SPLITS,
+        "Items times folds times repeats",
+        "Lower --repeats or --folds.",
+    )
     splits: list[Split] = []
     items: Integers = np.arange(count, dtype=_ROW_NUMBER)
     for repeat in range(settings.repeats):

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from movierev import limits
 from movierev.datasets.catalog import Kind, find_dataset
 from movierev.datasets.tables import published_table
 from movierev.errors import MovierevError
@@ -115,7 +116,16 @@ def _read(given: ChoiceSettings, inputs: Inputs) -> ChoiceData:
     late = [] if settings.train else trials.facts.no_first_day
     trials = replace(trials, facts=replace(trials.facts, no_first_day=late))
     people, too_few = _people(trials.frame, trials.differences, settings.train, late)
+    _require_to_fit(people)
     return ChoiceData(settings, list(inputs.tables), trials, people, too_few)
+
+
+def _require_to_fit(people: list[Person]) -> None:
+    in_groups, cues = "Analyse the people in groups.", people[0].differences.shape[1]
+    limits.require_to_fit(len(people), limits.PEOPLE_FITTED, "People", in_groups)
+    limits.require_to_fit(len(people) * cues, limits.CUES_FITTED, "People times cues", in_groups)
+    days = sum(len(np.unique(person.days)) for person in people)
+    limits.require_to_fit(days, limits.PEOPLE_DAYS, "Test days of all people", in_groups)
 
 
 def score_people(data: ChoiceData, context: RunContext, flexibility: Flexibility) -> Choices:

@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from movierev import limits
 from movierev.datasets.catalog import Kind, find_dataset
 from movierev.datasets.tables import published_table
 from movierev.errors import MovierevError
@@ -227,9 +228,11 @@ def name_strategies(data: StrategyData, context: RunContext, _: Flexibility) -> 
         tasks.append(partial(weigh, predictions, choosers))
     generators = [strategy.name for strategy in data.strategies]
     # Evenly over the people, whose stimuli may differ by condition.
-    shown = [
-        stimulus[rows[n * len(rows) // settings.simulations]] for n in range(settings.simulations)
-    ]
+    copied = [rows[n * len(rows) // settings.simulations] for n in range(settings.simulations)]
+    limits.require_to_fit(
+        sum(map(len, copied)), limits.SIMULATED_TRIALS, "Simulated trials", "Lower --simulations."
+    )
+    shown = [stimulus[its] for its in copied]
     simulations = [
         partial(_weigh_simulated, predictions, name, shown, settings) for name in generators
     ]
