@@ -7,7 +7,6 @@ import os
 import signal
 import threading
 import time
-import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
@@ -57,10 +56,7 @@ class Workers:
             while not (latest.running() or latest.done()):
                 time.sleep(0.001)
             busy = not latest.done()
-            with warnings.catch_warnings():
-                # Without psutil or pgrep, loky cannot look for the children of a killed worker.
-                warnings.filterwarnings("ignore", "Failed to kill subprocesses")
-                process.shutdown(wait=busy, kill_workers=busy)
+            process.shutdown(wait=busy, kill_workers=busy)
 
 
 _KEPT: ContextVar[Workers | None] = ContextVar("kept_workers", default=None)
