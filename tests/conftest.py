@@ -129,6 +129,12 @@ def small(home, small_template):
 
 
 @pytest.fixture
+def few_variations(monkeypatch):
+    """`robustness` tries one other size of training set, which spares a third of its work."""
+    monkeypatch.setattr("movierev.studies.movies.variations.TRAINING_SIZES", (320,))
+
+
+@pytest.fixture
 def cli():
     def run(*arguments, status=0):
         result = CliRunner().invoke(app, [str(word) for word in arguments], catch_exceptions=False)

@@ -40,7 +40,7 @@ def test_every_function_is_listed_with_its_arguments():
 
 
 @pytest.fixture
-def results(small):
+def results(small, few_variations):
     evaluation = movierev.evaluate(draws=2, **QUICK)
     items = pd.DataFrame(np.random.default_rng(0).random((20, 3)), columns=["a", "b", "c"])
     return [

@@ -84,7 +84,9 @@ def test_a_bad_destination_is_refused_before_the_work(cli, home, tmp_path, monke
     assert list(home.iterdir()) == []
 
 
-def test_without_intervals_nothing_is_judged_and_another_experiments_robustness_is_left_out(small):
+def test_without_intervals_nothing_is_judged_and_another_experiments_robustness_is_left_out(
+    small, few_variations
+):
     quick = {"ranks": "paper", "models": "coin_flip,tallying,take_the_best,lda", "top": 16}
     movierev.robustness(draws=2, cues="budget,imdb_score", **quick)
     page = movierev.write_report(draws=0, resamples=0, **quick).page

@@ -5,6 +5,8 @@ import pytest
 
 import movierev
 
+pytestmark = pytest.mark.usefixtures("few_variations")
+
 QUICK = {
     "draws": 3,
     "replications": 2,
