@@ -45,6 +45,7 @@ def simulations(folder: Path) -> None:
     one = timed(*MOVIEREV, "flexibility", "--jobs", 1, "--home", folder / "one", environment=cache)
     report("flexibility --jobs 1", one, f"all cores give {one.seconds / two.seconds:.2f} x")
     both("evaluate", "evaluate()")
+    both("evaluate --resamples 0", "evaluate(resamples=0)")
     both(
         "evaluate --train-year 2003 --train-pairs 1000 --draws 50",
         "evaluate(2003, train_pairs=1000, draws=50)",

@@ -39,7 +39,7 @@ class LiveRun:
         gathered: Gathered,
     ) -> None:
         self._request, self._home, self._gathered = request, warehouse.home, gathered
-        self._films = _KnownFilms(request.years or PAPER_YEARS, request, warehouse, gathered)
+        self._films = _FilmsToLookUp(request.years or PAPER_YEARS, request, warehouse, gathered)
         self._passes: dict[str, Pass] = {}
         wanted, self._widens = set(sources), False
         if "wikipedia" in wanted and (pool := self._films.smallest_pool()) < request.candidates:
@@ -131,7 +131,7 @@ class _Standing:
 
 
 @dataclass
-class _KnownFilms:
+class _FilmsToLookUp:
     years: Sequence[int]
     request: IngestRequest
     warehouse: Warehouse

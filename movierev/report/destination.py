@@ -7,7 +7,7 @@ from pathlib import Path
 
 from movierev.errors import MovierevError, unknown_name
 from movierev.report.document import Chart, Document, Table
-from movierev.report.marks import marked, report_kind
+from movierev.report.file_marks import marked, report_kind
 from movierev.report.render.html import as_html
 from movierev.report.render.images import IMAGE_FORMATS, as_image
 from movierev.report.render.latex import as_latex

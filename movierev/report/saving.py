@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from movierev.errors import MovierevError
-from movierev.report.marks import kind_of_unmarked_page, mark_of
+from movierev.report.file_marks import kind_of_unmarked_page, mark_of
 
 # Nothing that movierev writes comes near this, so a larger file need not be read.
 _LARGEST = 2**29

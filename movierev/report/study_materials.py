@@ -12,7 +12,7 @@ import pandas as pd
 from movierev.errors import MovierevError
 from movierev.escaping import shield
 from movierev.report.destination import Location
-from movierev.report.marks import marked, study_page_kind
+from movierev.report.file_marks import marked, study_page_kind
 from movierev.report.render.html import from_template
 from movierev.report.saving import Target, save
 from movierev.report.study_wording import Ends, Text, Wording, read_wording

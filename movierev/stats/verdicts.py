@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from movierev.stats.contrast import Contrast, direct_contrast
-from movierev.stats.shape import Peak, Plateau, find_plateau, locate_peak
+from movierev.stats.peak_and_plateau import Peak, Plateau, find_plateau, locate_peak
 from movierev.stats.simpler_lead import SimplerLead, simpler_lead
 from movierev.stats.tradeoff import Tradeoff
 

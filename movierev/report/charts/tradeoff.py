@@ -22,7 +22,7 @@ from movierev.report.charts.style import (
     percentages,
 )
 from movierev.report.wording import model_name, points_span
-from movierev.stats.shape import Peak
+from movierev.stats.peak_and_plateau import Peak
 from movierev.stats.verdicts import Evidence
 from movierev.studies.accuracy import AccuracyResult
 

@@ -18,7 +18,7 @@ Item = TypeVar("Item")
 FAILURES_IN_A_ROW = 5
 
 
-class KnownFilms(Protocol):
+class FilmsToLookUp(Protocol):
     """The films of the years asked for, counting what this ingest has found so far."""
 
     unfinished: set[int]
@@ -49,7 +49,7 @@ class Job:
     top: int
     candidates: int
     as_of: datetime | None
-    films: KnownFilms
+    films: FilmsToLookUp
     progress: Progress
     documents: list[Extract] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)

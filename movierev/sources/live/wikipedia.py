@@ -17,7 +17,7 @@ from movierev.sources.live.failures import ServiceError, ShapeError
 from movierev.sources.live.job import Job
 from movierev.sources.live.service import Cost, setting
 from movierev.sources.live.wikidata import Sitelink
-from movierev.sources.live.wikipedia_leads import is_about, leads
+from movierev.sources.live.wikipedia_redirects import is_about, leads
 from movierev.sources.records import Film, Record
 from movierev.sources.wikipedia_details import infobox_records
 
