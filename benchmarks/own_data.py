@@ -29,10 +29,10 @@ def growth(folder: Path) -> None:
         call = f"import movierev; movierev.{study}({str(file)!r}, **{options!r})"
         show(f"  {study}()", timed(*python(call), environment=home))
 
-    page, items, people = folder / "page.html", folder / "items10000.csv", folder / "people100.csv"
+    items, people = folder / "items10000.csv", folder / "people100.csv"
     command("compare, 1,000 items", "compare", folder / "items1000.csv")
     both("compare, 10,000 items", "compare", items)
-    command("  with its report", "compare", items, out=page)
+    command("  with its report", "compare", items, out=folder / "items.html")
     command("  --in-sample (100,000 pairs)", "compare", items, in_sample=True)
     both("compare, two cues of 300,000 by 30", "compare", folder / "big.csv", cues="cue0,cue1")
     book = {"models": BOOK_MODELS, "ranks": "none"}
@@ -46,7 +46,7 @@ def growth(folder: Path) -> None:
         print("czerlinski1999 cannot be loaded, so it is not timed.")
 
     both("choices, 100 people", "choices", people)
-    command("  with its report", "choices", people, out=page)
+    command("  with its report", "choices", people, out=folder / "people.html")
     command("  from 600 files", "choices", *sorted((folder / "days").iterdir()))
     command("choices, 1,000 people", "choices", folder / "people1000.csv")
     command("choices, 10,000 people, four models", "choices", folder / "people10000.csv", **book)
