@@ -14,6 +14,17 @@ def test_the_fit_to_noise_has_its_known_values():
     assert table["noise_rank_score"].tolist()[2:] == [2 / 3, 1]
 
 
+def test_a_study_on_measured_ranks_does_not_wait_for_it(small):
+    activities = set()
+    movierev.evaluate(
+        models="coin_flip,tallying,lda,nearest_neighbour",
+        replications=2,
+        draws=0,
+        progress=lambda activity, *_: activities.add(activity),
+    )
+    assert {"Measuring flexibility", "Fitting noise"} & activities == {"Measuring flexibility"}
+
+
 def test_it_is_a_scale_that_needs_no_recovery(small):
     activities = set()
     result = movierev.evaluate(

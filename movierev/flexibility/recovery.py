@@ -34,8 +34,8 @@ class Recovery(Result):
     table: "pd.DataFrame"
     """One row a learner: model, accuracy, standard_error, rank_score with its 95% interval
     (rank_low, rank_high), specificity (its accuracy on its own choices), paper_accuracy and
-    paper_rank_score. The last three are NaN for a model outside the paper's 21. Then the second
-    measure, noise_fit, with its noise_rank_score."""
+    paper_rank_score. The last three are NaN for a model outside the paper's 21. From
+    `measure_flexibility`, also the second measure, noise_fit, with its noise_rank_score."""
     matrix: "pd.DataFrame"
     """Mean accuracy, learner x generator."""
     matrix_standard_errors: "pd.DataFrame"
@@ -45,7 +45,6 @@ class Recovery(Result):
     replicates: "pd.DataFrame"
     """The learners' accuracies as other runs of the simulation might have found them."""
     real_pairs: bool = False
-    noise: NoiseFit | None = None
 
     def beside(self, noise: NoiseFit) -> "Recovery":
         """With the second measure of flexibility."""
@@ -53,7 +52,7 @@ class Recovery(Result):
         table = self.table.assign(
             noise_fit=fit.to_numpy()[0], noise_rank_score=rank_scores(fit).to_numpy()[0]
         )
-        return replace(self, table=table, noise=noise)
+        return replace(self, table=table)
 
     @property
     def rank_replicates(self) -> "pd.DataFrame":

@@ -30,15 +30,6 @@ def noise_scales(noise: NoiseFit) -> Flexibility:
     return Flexibility(_and_papers("noise", Scale(ranks, rank_scores(noise.replicates))))
 
 
-def every_scale(flexibility: Flexibility) -> dict[str, Scale]:
-    """With those that the recovery gives at no further cost."""
-    scales, recovery = dict(flexibility.scales), flexibility.recovery
-    if recovery is not None and recovery.noise is not None:
-        scales["raw"] = _raw_scale(recovery)
-        scales["noise"] = noise_scales(recovery.noise).scales["noise"]
-    return scales
-
-
 def _and_papers(name: str, scale: Scale) -> dict[str, Scale]:
     """The paper's scale stands beside any other, where it has enough of the models."""
     published = [model for model in scale.scores.index if model in PAPER_TABLE_1]
@@ -53,7 +44,7 @@ def paper_scale(models: Sequence[str]) -> Flexibility:
     return Flexibility({"paper": Scale(pd.Series(ranks, dtype=float))})
 
 
-def _raw_scale(recovery: Recovery) -> Scale:
+def raw_scale(recovery: Recovery) -> Scale:
     """Recovery accuracy itself, stretched to run from 0 to 1."""
     accuracy = recovery.table.set_index("model")["accuracy"]
     lowest, span = accuracy.min(), accuracy.max() - accuracy.min()

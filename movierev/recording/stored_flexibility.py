@@ -11,13 +11,20 @@ from numpy.typing import NDArray
 
 from movierev.flexibility.noise_fit import NoiseFit, fit_noise, summarise_noise
 from movierev.flexibility.recovery import Recovery, recover, summarise
-from movierev.flexibility.scales import Flexibility, measured_scales, noise_scales, paper_scale
+from movierev.flexibility.scales import (
+    Flexibility,
+    measured_scales,
+    noise_scales,
+    paper_scale,
+    raw_scale,
+)
 from movierev.flexibility.settings import RankSettings, RecoverySettings
 from movierev.models.base import Floats
 from movierev.models.paper import PAPER_MODELS
 from movierev.recording.context import RunContext
 from movierev.recording.stored_results import result_key
 from movierev.settings import Settings
+from movierev.stats.tradeoff import Scale
 
 log = logging.getLogger(__name__)
 
@@ -30,8 +37,16 @@ def find_flexibility(settings: Settings, context: RunContext) -> Flexibility:
         return paper_scale(context.names)
     simulation = RecoverySettings(replications=settings.replications)
     if settings.ranks == "noise":
-        return noise_scales(_stored_noise_fit(simulation, context))
+        return noise_scales(stored_noise_fit(simulation, context))
     return measured_scales(stored_recovery(simulation, context))
+
+
+def every_scale(flexibility: Flexibility, context: RunContext) -> dict[str, Scale]:
+    """Beside measured ranks, also the recovery's own accuracy and the fit to noise."""
+    if (recovery := flexibility.recovery) is None:
+        return flexibility.scales
+    noise = noise_scales(stored_noise_fit(recovery.settings, context)).scales["noise"]
+    return flexibility.scales | {"raw": raw_scale(recovery), "noise": noise}
 
 
 def stored_recovery(
@@ -41,11 +56,10 @@ def stored_recovery(
     if not is_fresh:
         log.info("Using the stored flexibility.")
     recovery = summarise(context.names, correct, settings)
-    noise = _stored_noise_fit(settings, context, population)
-    return replace(recovery, real_pairs=population is not None).beside(noise)
+    return replace(recovery, real_pairs=population is not None)
 
 
-def _stored_noise_fit(
+def stored_noise_fit(
     settings: RecoverySettings, context: RunContext, population: Floats | None = None
 ) -> NoiseFit:
     accuracy, _ = _simulated(fit_noise, settings, context, population)

@@ -9,7 +9,7 @@ from movierev.flexibility.settings import RecoverySettings
 from movierev.progress import Progress, silent
 from movierev.recording.context import Models, RunContext
 from movierev.recording.runs import RunRecord
-from movierev.recording.stored_flexibility import stored_recovery
+from movierev.recording.stored_flexibility import stored_noise_fit, stored_recovery
 from movierev.recording.study import Inputs, Study, run_study
 from movierev.store.warehouse import Home
 from movierev.studies.movies.films import films_for_run
@@ -73,10 +73,12 @@ def measure_flexibility(
 
 
 def rank_models(data: RecoveryData, context: RunContext, _: Flexibility) -> Recovery:
-    if data.films is None:
-        return stored_recovery(data.settings, context)
-    population = real_differences(data.films)
-    return stored_recovery(replace(data.settings, cues=population.shape[1]), context, population)
+    settings, population = data.settings, None
+    if data.films is not None:
+        population = real_differences(data.films)
+        settings = replace(settings, cues=population.shape[1])
+    recovery = stored_recovery(settings, context, population)
+    return recovery.beside(stored_noise_fit(settings, context, population))
 
 
 def _read_real_pairs(settings: RecoverySettings, inputs: Inputs) -> RecoveryData:

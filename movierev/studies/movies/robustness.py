@@ -10,13 +10,14 @@ import numpy as np
 import pandas as pd
 
 from movierev.checksum import code_checksum
-from movierev.flexibility.scales import Flexibility, every_scale
+from movierev.flexibility.scales import Flexibility
 from movierev.models.base import Floats
 from movierev.pairing import TRAINING_SIZES
 from movierev.parallel.runner import run_tasks
 from movierev.progress import Progress, silent
 from movierev.recording.context import Models, RunContext
 from movierev.recording.runs import RunRecord, stored_runs, stored_tables
+from movierev.recording.stored_flexibility import every_scale
 from movierev.recording.study import Inputs, Study, run_study
 from movierev.results import Result
 from movierev.stats.paper_results import EXPERIMENT_2
@@ -147,7 +148,7 @@ def score_variations(
         for variation, by_draw in zip(variations, scored, strict=True)
     ]
     findings = run_tasks(
-        partial(_on_every_scale, every_scale(flexibility)),
+        partial(_on_every_scale, every_scale(flexibility, context)),
         all_scores,
         jobs=context.jobs,
         activity="Analysing",
