@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import expit, gammaln, log_expit, ndtri
+from scipy.special import expit, gammaln, log_expit, logit, ndtri
 
 from movierev.errors import MovierevError
 from movierev.models.base import Floats, Integers
@@ -58,6 +58,8 @@ def fit_curves(rank_scores: Floats, correct: Floats, trials: ArrayLike, form: st
     right, total = correct.sum(axis=-1), asked.sum()
     design = _powers(np.broadcast_to(rank_scores, right.shape), powers)
     beta = np.zeros((*right.shape[:-1], len(powers)))
+    # Starting from a level curve at the mean accuracy saves a round.
+    beta[..., 0] = logit((right.mean(axis=-1) + 0.5) / (total + 1))
     for _ in range(30):
         chance = expit(np.matvec(design, beta))
         information = design.mT @ (design * (total * chance * (1 - chance))[..., None])

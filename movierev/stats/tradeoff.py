@@ -57,7 +57,6 @@ class Tradeoff:
 
     Attributes:
         rank_scores: By model.
-        spread: The columns of `statistics`, with a row for each further draw.
         estimates: `r`, `r_cue_users`, the coefficients and the peak, of all draws together.
         replicates: The same columns, as they might have come out with other luck.
         curves: The reported form: the estimate, and then each replicate.
@@ -66,7 +65,6 @@ class Tradeoff:
     """
 
     rank_scores: "pd.Series[float]"
-    spread: pd.DataFrame
     estimates: "pd.Series[float]"
     replicates: pd.DataFrame
     curves: Curves
@@ -101,6 +99,21 @@ class Tradeoff:
         fits = {form: _as_curves(fit, form, ranks) for form, fit in self.regressions.items()}
         return _draw_statistics(ranks, self.scores, slice(1), fits, self.forms.reported).iloc[0]
 
+    @cached_property
+    def spread(self) -> pd.DataFrame:
+        """The columns of `statistics`, with a row for each further draw."""
+        ranks, scores, further = (
+            np.asarray(self.rank_scores, np.float64),
+            self.scores,
+            slice(1, None),
+        )
+        fits = {
+            form: fit_curves(ranks, scores.correct[further], scores.trials, form)
+            for form in self.forms.compared
+        }
+        table = _draw_statistics(ranks, scores, further, fits, self.forms.reported)
+        return table.set_axis(pd.RangeIndex(1, len(table) + 1, name="draw"))
+
     @property
     def shows_tradeoff(self) -> bool:
         return self.contrast is not None and self.contrast.shows_tradeoff
@@ -112,7 +125,8 @@ class Tradeoff:
         That of r also holds Fisher's interval with models as units, or one weak model could pass
         for a law.
         """
-        low, high = (self.replicates.quantile(share) for share in INTERVAL)
+        ends = self.replicates.quantile(list(INTERVAL))
+        low, high = ends.iloc[0].copy(), ends.iloc[1].copy()
         counts = {"r": len(self.rank_scores), "r_cue_users": int(self.scores.uses_cues.sum())}
         for name, count in counts.items():
             least, most = fisher_interval(self.estimates[name], count)
@@ -131,14 +145,7 @@ def analyse(scores: Scores, scale: Scale, forms: Forms) -> Tradeoff:
     names = list(scale.scores.index)
     scores = scores.of(names)
     ranks = np.asarray(scale.scores, dtype=np.float64)
-    further = slice(1, None)
-    fits = {
-        form: fit_curves(ranks, scores.correct[further], scores.trials, form)
-        for form in forms.compared
-    }
-    spread = _draw_statistics(ranks, scores, further, fits, forms.reported)
-
-    # From here on, row 0 is the estimate and the other rows are its replicates.
+    # Row 0 is the estimate and the other rows are its replicates.
     accuracy = np.vstack([scores.mean, scores.replicates])
     all_ranks = np.tile(ranks, (len(accuracy), 1))
     if scale.replicates is not None:
@@ -149,7 +156,6 @@ def analyse(scores: Scores, scale: Scale, forms: Forms) -> Tradeoff:
     peaks = summits(all_ranks, accuracy, total, curves.peak)
     return Tradeoff(
         scale.scores,
-        spread.set_axis(pd.RangeIndex(1, len(spread) + 1, name="draw")),
         pooled.iloc[0],
         pooled.iloc[1:],
         curves,
