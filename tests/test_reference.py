@@ -46,7 +46,7 @@ def results(small, few_variations):
     return [
         evaluation,
         evaluation.tradeoff,
-        evaluation.recovery,
+        movierev.measure_flexibility(**QUICK),
         movierev.robustness(draws=2, top=16, cues="budget,imdb_score", **QUICK),
         movierev.compare(items, "a", repeats=3, **QUICK),
         movierev.choices(movierev.design(3, simulate="tallying"), **QUICK),
