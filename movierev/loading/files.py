@@ -16,10 +16,11 @@ from movierev.errors import MovierevError
 from movierev.loading.gathering import Gathered, IngestRequest
 from movierev.loading.known_films import KnownFilms
 from movierev.loading.own_variables import named_apart
+from movierev.loading.partial_readings import without_partial_readings
 from movierev.sources.records import Extract
 from movierev.sources.tables.imdb_datasets import DatasetFile, dataset_kind, read_datasets
 from movierev.store.snapshots.data_package import DESCRIPTOR, FILES
-from movierev.store.snapshots.read import read_snapshot
+from movierev.store.snapshots.read import BUNDLED, read_snapshot
 from movierev.store.warehouse import Warehouse
 from movierev.tabular.files import TABLE_SUFFIXES, read_limited
 
@@ -52,6 +53,8 @@ def read_paths(
             for snapshot in snapshots:
                 with gathered.attempt(snapshot):
                     rows = read_snapshot(snapshot)
+                    if snapshot != BUNDLED:
+                        rows = without_partial_readings(rows, warehouse)
                     gathered.snapshots.append(
                         named_apart(rows, request.add, warehouse, gathered.snapshots)
                     )

@@ -6,6 +6,7 @@ import pytest
 import movierev
 from movierev.store.insertion import store
 from movierev.store.snapshots.read import read_snapshot, snapshot_folder
+from movierev.store.snapshots.write import write_snapshot
 from movierev.store.warehouse import Warehouse
 
 
@@ -111,6 +112,19 @@ def test_the_mended_films_replace_those_of_an_earlier_parser(tmp_path):
     assert len(movierev.sql(wrong, home=tmp_path)) > 0
     movierev.ingest(snapshot_folder("small"), home=tmp_path)
     assert movierev.sql(wrong, home=tmp_path).empty
+
+
+def test_some_of_the_mended_films_do_not_hide_the_other_earlier_ones(tmp_path, caplog):
+    small = read_snapshot(snapshot_folder("small"))
+    earlier = small.records.assign(parser_version=1)
+    films = earlier["imdb_id"].dropna().unique()
+    store(replace(small, records=earlier), Warehouse(tmp_path))
+    some = small.records[small.records["imdb_id"].isin(films[::2])]
+    write_snapshot(replace(small, records=some), tmp_path / "some")
+    before = movierev.sql("FROM movies", home=tmp_path)
+    assert repr(movierev.ingest(tmp_path / "some", home=tmp_path))
+    pd.testing.assert_frame_equal(movierev.sql("FROM movies", home=tmp_path), before)
+    assert "Run `movierev ingest` to update them all" in caplog.text
 
 
 def test_ingesting_again_adds_nothing(bundled):
