@@ -3,9 +3,8 @@
 import random
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
+from movierev.store.identity.bystanders import independent_parts
 from movierev.store.identity.matching import match_rows
 from movierev.store.identity.profiles import Row
 
@@ -16,8 +15,15 @@ def outcomes(rows, decided=None):
     """Each row's film, or what else became of it."""
     matching = match_rows(rows, decided)
     found = {place: film.film_id for film in matching.films for place in film.rows}
+    found |= {place: rows[place].imdb_id for place in matching.bystanders}
     found |= dict.fromkeys(matching.waiting, "waits") | dict.fromkeys(matching.misnamed, "aside")
     return [found[place] for place in range(len(rows))]
+
+
+def housed(rows):
+    matching = match_rows(rows)
+    places = matching.bystanders.union(*(film.rows for film in matching.films))
+    return {rows[place] for place in places}
 
 
 def known(title, year=2005, gross=None, imdb_id=ID, **rest):
@@ -116,8 +122,7 @@ def test_a_gross_split_between_years_makes_no_second_film():
     ]
 
 
-@settings(max_examples=60)
-@given(st.integers(0, 10**6))
+@pytest.mark.parametrize("seed", range(60))
 def test_tables_with_namesakes_in_any_order_lose_nothing_and_repeat_no_film(seed):
     chance = random.Random(seed)
     grosses = chance.sample([1_234_567 * 4**power + power for power in range(6)], 6)
@@ -140,11 +145,32 @@ def test_tables_with_namesakes_in_any_order_lose_nothing_and_repeat_no_film(seed
     assert [found[row] for row in base] == outcomes(base)
     placed = {(truth[row], film) for row, film in found.items() if film != "waits"}
     assert len(placed) == len(dict(placed)), "a film stands twice"
-    housed = {rows[place] for film in match_rows(rows).films for place in film.rows}
     for absent in "abc":
-        fewer = [row for row in rows if row.file != absent]
-        assert {fewer[place] for film in match_rows(fewer).films for place in film.rows} <= housed
+        assert housed([row for row in rows if row.file != absent]) <= housed(rows)
     chance.shuffle(rows)
     # Only the naming of a film depends on the order in which its ids are listed.
     rows.sort(key=lambda row: row.file if row.imdb_id and "tt" in row.imdb_id else "")
     assert dict(zip(rows, outcomes(rows), strict=True)) == found
+
+
+@pytest.mark.parametrize("files", ["a", "aaaaaaaab"])
+def test_leaving_rows_apart_changes_no_match(files, monkeypatch):
+    chance, words = random.Random(1), ["Echo", "Tide", "Harbour", "Night", "Glass", "Orchard"]
+    rows = [
+        mine(
+            " ".join(chance.sample(words, chance.randint(3, 5))),
+            chance.choice([2004, chance.randint(1900, 2020)]),
+            12_345_678 if chance.random() < 0.02 else chance.randint(10**6, 10**9),
+            f"tt{9_000_000 + n}" if chance.random() < 0.8 else f"line {n}",
+            chance.choice(files),
+        )
+        for n in range(400)
+    ]
+    monkeypatch.setattr("movierev.store.identity.bystanders._ROWS_AT_ONCE", 50)
+    parts = list(independent_parts(rows))
+    apart = {row: film for part in parts for row, film in zip(part, outcomes(part), strict=True)}
+    assert len(parts) > 1 or match_rows(rows).bystanders
+
+    monkeypatch.setattr("movierev.store.identity.matching.bystanders", lambda *_: set())
+    monkeypatch.setattr("movierev.store.identity.matching.loose_seekers", lambda rows, _: rows)
+    assert dict(zip(rows, outcomes(rows), strict=True)) == apart

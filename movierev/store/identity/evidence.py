@@ -133,7 +133,7 @@ def _weigh_within_a_file(row: Profile, film: Profile, file: str) -> int:
         return 0
     if not (title := title_likeness(row, film)):
         return 0
-    mine, theirs = Profile().add(0, row.files[file]), Profile().add(0, film.files[file])
+    mine, theirs = row.as_told_by(file), film.as_told_by(file)
     later = years_later(mine, theirs)
     agreement = gross_agreement(mine, theirs)
     if agreement == _SAME_DOLLARS or (agreement and title is Likeness.SAME):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from movierev.sources.records import is_imdb_id
+from movierev.store.identity.bystanders import bystanders, loose_seekers
 from movierev.store.identity.candidates import FilmIndex
 from movierev.store.identity.evidence import (
     CERTAIN,
@@ -34,6 +35,8 @@ class Matching:
     """Each waiting row's candidates, likeliest first. Some also keep a film of their own."""
     misnamed: dict[int, Profile] = field(default_factory=dict)
     """The film that has the id of each row that is about another."""
+    bystanders: set[int] = field(default_factory=set)
+    """Rows that are each the whole of a film, which is not among `films`."""
 
 
 def match_rows(rows: Sequence[Row], decided: Decided | None = None) -> Matching:
@@ -47,6 +50,7 @@ class _Matcher:
         self._decided = decided
         self._known: dict[str, Profile] = {}
         self._misnamed: dict[int, Profile] = {}
+        self._bystanders: set[int] = set()
         self._doubts: dict[Profile, Weighed] = {}
         self._absorbed_by: dict[Profile, Profile] = {}
         self._keys_given: Counter[str | None] = Counter()
@@ -56,7 +60,9 @@ class _Matcher:
         # The bundled rows are settled among themselves first, so that no import can move them.
         left = self._name([(place, row) for place, row in enumerate(rows) if row.is_bundled])
         left = self._join_known(left)
-        if others := [(place, row) for place, row in enumerate(rows) if not row.is_bundled]:
+        alone = self._bystanders = bystanders(rows, left, set(self._decided.values()))
+        others = [(at, row) for at, row in enumerate(rows) if not (row.is_bundled or at in alone)]
+        if others or alone:
             self._doubts.clear()
             left = self._join_known(left + self._name(others))
             left = [row for row in left if not self._stays_with_a_bundled_film(row)]
@@ -69,7 +75,7 @@ class _Matcher:
         for film in self._known.values():
             film.sort_rows()
         films = [film for film in films if film not in self._absorbed_by]
-        return Matching(films, waiting, self._misnamed)
+        return Matching(films, waiting, self._misnamed, alone)
 
     def _decision(self, row: Row) -> str | None:
         return self._decided.get((read_title(row.title).key, row.year)) if row.title else None
@@ -86,7 +92,8 @@ class _Matcher:
                 doubted.append((film_id, place, row))
             else:
                 self._film(film_id).add(place, row)
-        index = FilmIndex(self._known.values() if doubted else ())
+        has_rivals = any(film_id in self._known for film_id, _, _ in doubted)
+        index = FilmIndex(self._known.values() if has_rivals else ())
         for film_id, place, row in doubted:
             film = self._known.get(film_id)
             if film and _is_another_film(Profile().add(place, row), film, index):
@@ -102,18 +109,29 @@ class _Matcher:
     def _join_known(self, rows: list[Profile]) -> list[Profile]:
         """Plain matches go first: they add figures, and rule their films out for their files."""
         rows.sort(key=_fullest_first)
+        has_changed = True
         for loosely in (False, True, False):
-            if rows:
-                near = {row.years[0] + gap for row in rows if row.years for gap in range(-3, 2)}
+            seekers = self._loose_seekers(rows) if loosely else []
+            if rows and (seekers or has_changed):
+                near = {row.years[0] + gap for row in seekers if row.years for gap in range(-3, 2)}
                 keys = {key for row in rows for key in row.titles}
                 films = (
                     film
                     for film in self._known.values()
-                    if not keys.isdisjoint(film.titles)
-                    or (loosely and not near.isdisjoint(film.years))
+                    if not keys.isdisjoint(film.titles) or not near.isdisjoint(film.years)
                 )
-                rows = self._join(rows, FilmIndex(films, rows if loosely else ()))
+                left = self._join(rows, FilmIndex(films, seekers, self._unseen_by(seekers)))
+                rows, has_changed = left, len(left) < len(rows) or bool(seekers)
         return rows
+
+    def _loose_seekers(self, rows: list[Profile]) -> list[Profile]:
+        seeking = set(map(id, loose_seekers([row.first for row in rows], self._rows)))
+        return [row for row in rows if id(row.first) in seeking]
+
+    def _unseen_by(self, seekers: list[Profile]) -> Iterator[Row]:
+        """The bystanders of their own files. Of any other's crowds, enough are known films."""
+        files = {row.first.file for row in seekers}
+        return (row for place in self._bystanders if (row := self._rows[place]).file in files)
 
     def _stays_with_a_bundled_film(self, row: Profile) -> bool:
         """A row that only other imports put in doubt joins the film that it has without them."""

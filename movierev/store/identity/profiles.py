@@ -73,6 +73,11 @@ class Profile:
         for place, row in other.rows.items():
             self.add(place, row)
 
+    def as_told_by(self, file: str) -> "Profile":
+        """What its first row from one file says."""
+        row = self.files[file]
+        return self if len(self.rows) == 1 and self.first is row else Profile().add(0, row)
+
     def sort_rows(self) -> None:
         """Put first those that bear its id, each in their order in the list."""
         order = sorted([(row.imdb_id != self.film_id, place) for place, row in self.rows.items()])

@@ -1,6 +1,7 @@
 """Match the warehouse's rows, and write the tables `films` and `identities`."""
 
 import gc
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -9,10 +10,12 @@ import pandas as pd
 from duckdb import DuckDBPyConnection
 
 from movierev.sources.records import is_imdb_id
-from movierev.store.identity.matching import match_rows
+from movierev.store.identity.bystanders import independent_parts
+from movierev.store.identity.matching import Decided, match_rows
 from movierev.store.identity.profiles import Profile, Row
 from movierev.store.identity.titles import mend, read_title
 
+_MANY_FILMS = 50_000
 _FIGURES = ", ".join(
     f"max(value) FILTER (variable = '{name}' AND value > 0 AND coalesce(currency, 'USD') = 'USD')"
     for name in ("gross_domestic", "gross_worldwide", "budget", "imdb_votes")
@@ -66,38 +69,25 @@ def _without_garbage_collection() -> Iterator[None]:
 
 @_without_garbage_collection()
 def identify(connection: DuckDBPyConnection) -> None:
-    given = list(map(Row._make, connection.execute(_ROWS).fetchall()))
+    given = list(_rows(connection))
     final_ids = _final_ids(dict(connection.execute(_MERGES).fetchall()))
     decided = {
         (read_title(title).key, year): final_ids.get(film_id, film_id)
         for title, year, film_id in connection.execute(_MATCHES).fetchall()
     }
     given.sort(key=lambda row: row.imdb_id in final_ids)
-    matching = match_rows(
-        [
-            row._replace(imdb_id=final_ids[row.imdb_id]) if row.imdb_id in final_ids else row
-            for row in given
-        ],
-        decided,
-    )
-    waiting = {place: " ".join(candidates) for place, candidates in matching.waiting.items()}
-    rows: list[tuple[Any, ...]] = [
-        (*row[:4], film.film_id, _alias(row), waiting.pop(place, None), None)
-        for film in matching.films
-        for place in film.rows
-        if (row := given[place]).imdb_id != film.film_id
-    ]
-    for place, candidates in waiting.items():
-        rows.append((*given[place][:4], None, None, candidates, None))
-    for place, film in matching.misnamed.items():
-        problem = "its id, {}, is that of {} ({})".format(*_shown(film))
-        rows.append((*given[place][:4], None, None, None, problem))
+    films: list[tuple[Any, ...]] = []
+    rows: list[tuple[Any, ...]] = []
+    for part in [given] if decided or final_ids else independent_parts(given):
+        _match(part, decided, final_ids, films, rows)
+    del given, part
+    # The cached titles lie all over the heap, and would keep it from shrinking.
+    if len(films) > _MANY_FILMS:
+        read_title.cache_clear()
     columns = ["file", "given_id", "title", "year", "imdb_id", "alias", "candidates", "problem"]
     frames = {
         "found_rows": pd.DataFrame(rows, columns=columns, dtype=object),
-        "found_films": pd.DataFrame(
-            map(_shown, matching.films), columns=["imdb_id", "title", "year"], dtype=object
-        ),
+        "found_films": pd.DataFrame(films, columns=["imdb_id", "title", "year"], dtype=object),
     }
     for name, frame in frames.items():
         texts = dict.fromkeys(frame.columns, "str")
@@ -105,6 +95,43 @@ def identify(connection: DuckDBPyConnection) -> None:
     connection.execute(_WRITE)
     for name in frames:
         connection.unregister(name)
+
+
+def _match(
+    given: list[Row],
+    decided: Decided,
+    final_ids: dict[str, str],
+    films: list[tuple[Any, ...]],
+    rows: list[tuple[Any, ...]],
+) -> None:
+    """Add to what `films` and `identities` will hold."""
+    renamed = [
+        row._replace(imdb_id=final_ids[row.imdb_id]) if row.imdb_id in final_ids else row
+        for row in given
+    ]
+    matching = match_rows(renamed, decided)
+    films += map(_shown, matching.films)
+    placed = [(place, film.film_id) for film in matching.films for place in film.rows]
+    for place in matching.bystanders:
+        row = renamed[place]
+        films.append((row.imdb_id, row.title and mend(row.title), row.year or None))
+        if row is not given[place]:
+            placed.append((place, row.imdb_id))
+    waiting = {place: " ".join(candidates) for place, candidates in matching.waiting.items()}
+    for place, film_id in placed:
+        if (row := given[place]).imdb_id != film_id:
+            rows.append((*row[:4], film_id, _alias(row), waiting.pop(place, None), None))
+    for place, candidates in waiting.items():
+        rows.append((*given[place][:4], None, None, candidates, None))
+    for place, film in matching.misnamed.items():
+        problem = "its id, {}, is that of {} ({})".format(*_shown(film))
+        rows.append((*given[place][:4], None, None, None, problem))
+
+
+def _rows(connection: DuckDBPyConnection) -> Iterator[Row]:
+    connection.execute(_ROWS)
+    while some := connection.fetchmany(10_000):
+        yield from (Row(sys.intern(file), *rest) for file, *rest in some)
 
 
 def _alias(row: Row) -> str | None:
