@@ -45,7 +45,10 @@ WITH years AS (SELECT DISTINCT year FROM films SEMI JOIN kept USING (imdb_id)),
 waits AS (FROM waiting SEMI JOIN years USING (year) WHERE $whole_years),
 namesakes AS (SELECT unnest(regexp_extract_all(reason, 'tt[0-9]+')) AS imdb_id FROM waits)
 SELECT records.* FROM records
-LEFT JOIN (SELECT DISTINCT source, imdb_id, title, year, film_id FROM record_films) AS found
+LEFT JOIN (
+    SELECT DISTINCT source, imdb_id, title, year, film_id FROM identified_records
+    WHERE problem IS NULL
+) AS found
     ON (found.source, found.imdb_id, found.title, found.year)
         IS NOT DISTINCT FROM (records.source, records.imdb_id, records.title, records.year)
 WHERE coalesce(film_id, records.imdb_id) IN (FROM kept UNION FROM namesakes)

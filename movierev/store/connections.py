@@ -11,9 +11,11 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from movierev.errors import MovierevError
+from movierev.working_folders import working_folder
 
 LOCK_WAIT_SECONDS = 30.0
 _SILENT_WAIT_SECONDS = 2.0
+_MANY_RECORDS = 400_000
 
 # A read-only connection could otherwise still COPY TO, ATTACH, or fetch an extension.
 _SEALED = "SET enable_external_access = false; SET lock_configuration = true"
@@ -68,6 +70,26 @@ def writer(path: Path) -> Iterator[DuckDBPyConnection]:
 
 def in_memory() -> DuckDBPyConnection:
     return duckdb.connect(config={"temp_directory": ""}).execute(_QUIET)
+
+
+@contextmanager
+def spilling() -> Iterator[DuckDBPyConnection]:
+    """As `in_memory`, but what passes `bound_memory` goes to a temporary folder."""
+    with working_folder() as folder, closing(in_memory()) as connection:
+        yield connection.execute("SET temp_directory = ?", [str(folder)])
+
+
+def bound_memory(connection: DuckDBPyConnection, incoming: int = 0) -> None:
+    """Left alone, DuckDB takes most of the machine's memory before it uses the disk."""
+    [(records, threads, can_spill)] = connection.execute(
+        "SELECT count(*), current_setting('threads'), current_setting('temp_directory') <> '' "
+        "FROM records"
+    ).fetchall()
+    if can_spill and records + incoming > _MANY_RECORDS:
+        # Each thread needs room of its own, and some steps cannot spill.
+        threads = min(threads, 4)
+        megabytes = 120 * threads + (records + incoming) // 20_000
+        connection.execute(f"SET threads = {threads}; SET memory_limit = '{megabytes}MB'")
 
 
 def attach(connection: DuckDBPyConnection, path: Path, name: str, *, read_only: bool) -> None:

@@ -9,6 +9,7 @@ from duckdb import DuckDBPyConnection
 from movierev.resources import SCHEMAS, SQL
 from movierev.schema import Variable, movies_table, tables, variables
 from movierev.sources.catalog import SOURCES
+from movierev.store.connections import bound_memory
 from movierev.store.known_variables import variables_in
 
 _SQL_TYPES = {"integer": "BIGINT", "number": "DOUBLE", "date": "DATE", "string": "VARCHAR"}
@@ -25,6 +26,7 @@ SELECT concat_ws(
 
 def derive(connection: DuckDBPyConnection) -> None:
     """Rebuild film identity, `observations` and `movies` from the records and decisions."""
+    bound_memory(connection)
     identified = ""
     for script in _scripts():
         if _IDENTIFY in script:

@@ -4,7 +4,7 @@ import logging
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -15,9 +15,9 @@ from movierev.errors import MovierevError
 from movierev.store.connections import (
     attach,
     explaining_failure,
-    in_memory,
     reader,
     seal,
+    spilling,
     when_unlocked,
     writer,
 )
@@ -118,7 +118,7 @@ class Warehouse:
     @contextmanager
     def _copied(self) -> Iterator[DuckDBPyConnection]:
         """An up-to-date copy in memory, for which the file is only read. Empty if there is none."""
-        with closing(in_memory()) as copy:
+        with spilling() as copy:
             if self.exists():
                 when_unlocked(self.path, partial(attach, copy, self.path, "old", read_only=True))
                 self._copy_and_migrate(copy)
@@ -137,7 +137,7 @@ class Warehouse:
         """
         with working_folder(self._file.parent) as folder:
             fresh = folder / self.path.name
-            with closing(in_memory()) as copy:
+            with spilling() as copy:
                 # Attached for writing, the old file is locked against everyone until it is gone.
                 lock = partial(attach, copy, self.path, "old", read_only=False)
                 if wait:
@@ -197,7 +197,7 @@ class Warehouse:
 @contextmanager
 def scratch_warehouse() -> Iterator[DuckDBPyConnection]:
     """The stored tables, empty and in memory, to derive from other rows than a warehouse's."""
-    with closing(in_memory()) as connection:
+    with spilling() as connection:
         migrate(connection, 0)
         yield connection
 

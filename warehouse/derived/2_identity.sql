@@ -13,8 +13,6 @@ FROM current_records LEFT JOIN identities AS found
     AND found.title IS NOT DISTINCT FROM current_records.title
     AND found.year IS NOT DISTINCT FROM current_records.year;
 
-CREATE OR REPLACE TEMP TABLE record_films AS FROM identified_records WHERE problem IS NULL;
-
 -- A decision keeps the id or key that its film had at the time.
 CREATE OR REPLACE VIEW film_aliases AS
 SELECT alias, min(imdb_id) AS imdb_id FROM identities
@@ -28,19 +26,26 @@ SELECT DISTINCT imdb_id FROM identities WHERE imdb_id IS NOT NULL AND len(candid
 CREATE OR REPLACE TABLE waiting AS
 WITH unplaced AS (
     SELECT
-        collection, raw_sha256, imdb_id AS given_id, title, year, count(*) AS records,
+        said.collection, said.title, said.year, any_value(candidates) AS candidates, count(*) AS records,
         max(value) FILTER (variable LIKE 'gross%') AS gross,
         max(value) FILTER (variable = 'gross_domestic' AND coalesce(currency, 'USD') = 'USD') AS domestic,
         max(value) FILTER (variable = 'gross_worldwide' AND coalesce(currency, 'USD') = 'USD') AS worldwide
-    FROM record_films WHERE film_id IS NULL OR film_id IN (FROM doubted_films) GROUP BY ALL
+    FROM current_records AS said JOIN identities AS found
+        ON found.collection = said.collection AND found.raw_sha256 = said.raw_sha256
+        AND found.given_id IS NOT DISTINCT FROM said.imdb_id
+        AND found.title IS NOT DISTINCT FROM said.title
+        AND found.year IS NOT DISTINCT FROM said.year
+    WHERE said.problem IS NULL AND found.problem IS NULL
+        AND (found.imdb_id IS NULL OR len(candidates) > 0)
+    GROUP BY said.collection, said.raw_sha256, said.imdb_id, said.title, said.year
 )
 SELECT
-    unplaced.collection,
-    unplaced.title,
-    unplaced.year,
+    collection,
+    title,
+    year,
     CASE
-        WHEN unplaced.title IS NULL THEN 'neither an IMDb id nor a title'
-        WHEN unplaced.year IS NULL THEN 'neither an IMDb id nor a year'
+        WHEN title IS NULL THEN 'neither an IMDb id nor a title'
+        WHEN year IS NULL THEN 'neither an IMDb id nor a year'
         WHEN len(candidates) = 0 THEN 'no known film fits it'
         ELSE 'could be ' || array_to_string(candidates, ' or ')
     END AS reason,
@@ -49,10 +54,5 @@ SELECT
     domestic AS gross_domestic,
     worldwide AS gross_worldwide,
     candidates
-FROM unplaced JOIN identities AS found
-    ON (found.collection, found.raw_sha256) = (unplaced.collection, unplaced.raw_sha256)
-    AND found.given_id IS NOT DISTINCT FROM unplaced.given_id
-    AND found.title IS NOT DISTINCT FROM unplaced.title
-    AND found.year IS NOT DISTINCT FROM unplaced.year
-WHERE found.imdb_id IS NULL OR len(candidates) > 0
+FROM unplaced
 ORDER BY gross DESC, 1, 2, 3, domestic, records;

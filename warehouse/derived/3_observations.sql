@@ -1,20 +1,22 @@
 -- Every valid value of a known film, in order of preference.
 
 -- Of a source's undated files the fullest speaks, for every film and variable that it has.
+CREATE OR REPLACE TEMP TABLE files AS
+SELECT
+    collection, raw_sha256, any_value(parser_version) AS parser_version,
+    row_number() OVER (ORDER BY count(*) DESC, collection, raw_sha256) AS file_order
+FROM current_records GROUP BY collection, raw_sha256;
+
+-- `file_order` also stands for the file's checksum, which is longer than all the rest.
 CREATE OR REPLACE TEMP TABLE said AS
-WITH files AS (
-    SELECT
-        collection, raw_sha256,
-        row_number() OVER (ORDER BY count(*) DESC, collection, raw_sha256) AS file_order
-    FROM current_records GROUP BY collection, raw_sha256
-),
-statements AS (
+WITH statements AS (
     SELECT
         film_id AS imdb_id, variable, value, value_high, currency, source, collection,
-        observed_at, raw_sha256, text, parser_version, file_order,
+        observed_at, text, file_order,
         if(kind = 'number', NULL, text) AS label
-    FROM record_films JOIN files USING (collection, raw_sha256) JOIN variables USING (variable)
-    WHERE NOT own OR (collection, variable) IN (SELECT collection, variable FROM own_variables)
+    FROM identified_records JOIN files USING (collection, raw_sha256) JOIN variables USING (variable)
+    WHERE problem IS NULL
+        AND (NOT own OR (collection, variable) IN (SELECT collection, variable FROM own_variables))
     UNION ALL BY NAME
     SELECT
         coalesce(film_aliases.imdb_id, decided.imdb_id) AS imdb_id,
@@ -35,20 +37,27 @@ JOIN variables USING (variable)
 JOIN sources USING (source)
 SEMI JOIN films USING (imdb_id);
 
+CREATE OR REPLACE TEMP TABLE contested AS
+SELECT hash(imdb_id, variable) FROM said GROUP BY ALL HAVING count(*) > 1;
+
 CREATE OR REPLACE TEMP MACRO agree(one, other) AS greatest(one, other) <= 1.1 * least(one, other);
 
 -- The values of one variable, or of all for NULL, with the preference of each.
 CREATE OR REPLACE TEMP MACRO preferred(wanted) AS TABLE
+WITH valid AS NOT MATERIALIZED (
+    -- Most values of a long table have no rival, and need no sorting.
+    SELECT *, hash(imdb_id, variable) IN (FROM contested) AS has_rival
+    FROM said WHERE problem IS NULL AND (wanted IS NULL OR variable = wanted)
+),
 -- A source has one voice, its newest. The checksum breaks ties without favouring high or low.
-WITH voiced AS MATERIALIZED (
+voiced AS MATERIALIZED (
     SELECT
         *,
         in_dollars AND 1 = row_number() OVER (
             PARTITION BY imdb_id, variable, source, within, in_dollars
             ORDER BY observed_at DESC, file_order, md5(concat_ws('|', value, value_high, currency, text))
         ) AS speaks
-    FROM said
-    WHERE problem IS NULL AND (wanted IS NULL OR variable = wanted)
+    FROM valid WHERE has_rival
 ),
 -- Tables are mostly copies of a few sites, so their agreement with a source proves nothing.
 voters AS (
@@ -65,16 +74,20 @@ support AS (
 judged AS (
     SELECT voiced.*, speaks AND coalesce(support.majority, false) AS majority
     FROM voiced LEFT JOIN support USING (imdb_id, variable, source)
-)
-SELECT
-    imdb_id, variable, value, value_high, currency, source, collection, observed_at, raw_sha256, text,
-    CASE WHEN speaks THEN row_number() OVER (
+),
+ranked AS (
+    SELECT *, CASE WHEN speaks THEN row_number() OVER (
         PARTITION BY imdb_id, variable, within, speaks
         ORDER BY source <> 'correction', NOT majority, precedence
-    ) END AS preference,
-    majority,
-    label
-FROM judged;
+    ) END AS preference
+    FROM judged
+    UNION ALL BY NAME
+    SELECT *, if(in_dollars, 1, NULL) AS preference, false AS majority FROM valid WHERE NOT has_rival
+)
+SELECT
+    imdb_id, variable, value, value_high, currency, source, ranked.collection, observed_at,
+    raw_sha256, text, preference, majority, label
+FROM ranked LEFT JOIN files USING (file_order);
 
 -- A copy must not bring back a gross that was set aside where it came from, unless only for
 -- its territory, which the copy may know.
@@ -136,9 +149,9 @@ WHERE said.imdb_id = known.imdb_id AND variable = 'gross_worldwide' AND in_dolla
 
 CREATE OR REPLACE TABLE rejected AS
 SELECT
-    source, collection, raw_sha256, parser_version, observed_at, imdb_id, title, year, variable,
+    source, said.collection, raw_sha256, parser_version, observed_at, imdb_id, title, year, variable,
     value, value_high, currency, text, problem
-FROM said JOIN films USING (imdb_id)
+FROM said JOIN films USING (imdb_id) LEFT JOIN files USING (file_order)
 WHERE problem IS NOT NULL
 ORDER BY ALL;
 
@@ -146,3 +159,5 @@ CREATE OR REPLACE VIEW set_aside AS
 SELECT * EXCLUDE (film_id) FROM identified_records WHERE problem IS NOT NULL UNION ALL FROM rejected;
 
 CREATE OR REPLACE TABLE observations AS FROM preferred(NULL) ORDER BY ALL;
+
+DROP TABLE said;

@@ -3,10 +3,13 @@
 -- no other. For all years, the next fullest fill its gaps, so that no import takes a count away.
 
 CREATE OR REPLACE MACRO chosen_in(years) AS TABLE
-WITH best AS MATERIALIZED (
+WITH speaking AS NOT MATERIALIZED (
     SELECT observations.*, year, grows
     FROM observations JOIN films USING (imdb_id) JOIN variables USING (variable)
     WHERE preference = 1 AND (years IS NULL OR list_contains(years, year))
+),
+best AS MATERIALIZED (
+    SELECT imdb_id, variable, value, source, collection, observed_at, year, grows FROM speaking
 ),
 top AS (
     SELECT DISTINCT imdb_id, true AS is_top FROM best
@@ -55,9 +58,11 @@ fullest AS (
     FROM yearly
     GROUP BY variable, collection
 )
-SELECT best.* EXCLUDE (year, grows)
-FROM best LEFT JOIN fullest USING (variable, collection)
-WHERE NOT grows OR source = 'correction' OR place = 1 OR years IS NULL
+SELECT * EXCLUDE (year, grows) FROM speaking WHERE NOT grows
+UNION ALL
+SELECT speaking.* EXCLUDE (year, grows)
+FROM speaking LEFT JOIN fullest USING (variable, collection)
+WHERE grows AND (source = 'correction' OR place = 1 OR years IS NULL)
 QUALIFY 1 = row_number() OVER (PARTITION BY imdb_id, variable ORDER BY source <> 'correction', place);
 
 CREATE OR REPLACE TABLE chosen AS FROM chosen_in(NULL::BIGINT[]) ORDER BY imdb_id, variable;
