@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
+
+import pandas as pd
 
 from movierev.errors import MovierevError
 from movierev.progress import Progress
@@ -41,6 +43,13 @@ class Gathered:
 
     def rows(self) -> StoredRows:
         return StoredRows.joined([*self.snapshots, StoredRows.from_documents(self.documents)])
+
+    def take_rows(self) -> StoredRows:
+        """Hand the records over, so that their memory is free once they are stored."""
+        rows = self.rows()
+        self.documents.clear()
+        self.snapshots[:] = [replace(each, records=pd.DataFrame()) for each in self.snapshots]
+        return rows
 
     @contextmanager
     def attempt(self, label: object) -> Iterator[None]:

@@ -135,7 +135,7 @@ def ingest(
 
     if gathered.is_empty:
         raise MovierevError(_listed(gathered.failures) or "Nothing was found to load.")
-    summary = store(gathered.rows(), warehouse, gathered.snapshots if paths else ())
+    summary = store(gathered.take_rows(), warehouse, gathered.snapshots if paths else ())
     if gathered.failures:
         stored = "would be stored" if dry_run else "is stored"
         raise IncompleteIngestError(

@@ -4,7 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from movierev.sources.record_columns import RecordColumns
 
 TITLE = "title"
 """The variable of a record that only names a film."""
@@ -75,6 +78,6 @@ class Extract:
     location: str
     raw_sha256: str
     parser_version: int
-    records: Sequence[Record]
+    records: "Sequence[Record] | RecordColumns"
     observed_at: datetime | None = None
     own_columns: Sequence[OwnColumn] = ()

@@ -202,9 +202,12 @@ def remember(connection: DuckDBPyConnection) -> None:
     connection.execute(_REMEMBER)
 
 
-def summarise(connection: DuckDBPyConnection, records: pd.DataFrame, **known: Any) -> IngestSummary:
-    """Compare with what was remembered, once `records` are stored. `known` goes to `Changes`."""
-    connection.register("incoming", records[["collection", "raw_sha256"]].drop_duplicates())
+def summarise(connection: DuckDBPyConnection, offered: pd.DataFrame, **known: Any) -> IngestSummary:
+    """Compare with what was remembered, once the records are stored.
+
+    `offered` counts them by `collection` and `raw_sha256`. `known` goes to `Changes`.
+    """
+    connection.register("incoming", offered)
     connection.execute(
         "CREATE TEMP TABLE offered AS SELECT collection, raw_sha256, min(location) AS location "
         "FROM incoming LEFT JOIN origins USING (collection, raw_sha256) GROUP BY ALL"
@@ -219,8 +222,8 @@ def summarise(connection: DuckDBPyConnection, records: pd.DataFrame, **known: An
     for name in ("mixed_counts", "withdrawn"):
         lists[name] = [value for (value,) in lists[name]]
     summary = IngestSummary(connection.execute(_BY_COLLECTION).df())
-    offered = records.drop_duplicates().groupby("collection").size()
-    summary["unchanged"] = summary["collection"].map(offered) - summary["added"]
+    sizes = offered.groupby("collection")["size"].sum()
+    summary["unchanged"] = summary["collection"].map(sizes) - summary["added"]
     [films] = connection.execute(_FILMS).fetchall()
     fields: dict[str, Any] = lists | known
     fields["entered"] = column(_NOT_IN.format(_TOP_NOW, "top_before"))

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
+from movierev.sources.record_columns import RecordColumns, repeated, stacked
 from movierev.sources.records import Extract, Film, OwnColumn, Record
 from movierev.store.typed_frames import append, select_frame, typed
 
@@ -26,11 +27,14 @@ class StoredRows:
     def from_documents(
         cls, documents: Iterable[Extract] = (), decisions: Iterable[dict[str, object]] = ()
     ) -> "StoredRows":
-        records, origins, own = [], [], []
+        records, tables, origins, own = [], [], [], []
         for document in documents:
             collection, checksum = document.collection, document.raw_sha256
             origins.append((collection, checksum, document.location))
             own += [(collection, *column) for column in document.own_columns]
+            if isinstance(document.records, RecordColumns):
+                tables.append(_with_provenance(document.records.frame, document))
+                continue
             provenance = (document.source, collection, checksum, document.parser_version)
             records += [
                 (*provenance, *film, *content, observed_at or document.observed_at)
@@ -39,7 +43,7 @@ class StoredRows:
         provenance_columns = ["source", "collection", "raw_sha256", "parser_version"]
         columns = [*provenance_columns, *Film._fields, *Record._fields[1:]]
         return cls(
-            typed(pd.DataFrame(records, columns=columns), "records"),
+            stacked([typed(pd.DataFrame(records, columns=columns), "records"), *tables]),
             typed(
                 pd.DataFrame(origins, columns=["collection", "raw_sha256", "location"]), "origins"
             ),
@@ -55,17 +59,18 @@ class StoredRows:
     @classmethod
     def joined(cls, several: Iterable["StoredRows"]) -> "StoredRows":
         parts = list(several) or [cls.from_documents()]
-        return cls(
-            *(
-                pd.concat([getattr(part, table) for part in parts], ignore_index=True)
-                for table in STORED_TABLES
-            )
-        )
+        return cls(*(stacked([getattr(part, table) for part in parts]) for table in STORED_TABLES))
 
     def insert(self, connection: DuckDBPyConnection) -> dict[str, int]:
-        """Add the rows that the warehouse lacks, and count them by table."""
+        """Add the rows that the warehouse lacks, and count them by table.
+
+        No record may come twice, which `validate` sees to.
+        """
+        may_be_held = dict.fromkeys(STORED_TABLES, True)
+        held = connection.execute("SELECT DISTINCT collection FROM records").df()["collection"]
+        may_be_held["records"] = bool(self.records["collection"].isin(held).any())
         added = {
-            table: append(connection, table, getattr(self, table), only_new=True)
+            table: append(connection, table, getattr(self, table), only_new=may_be_held[table])
             for table in STORED_TABLES
         }
         connection.execute(
@@ -84,3 +89,11 @@ class StoredRows:
             self.decisions[~self.decisions["collection"].isin(collections)],
             self.own_variables[~self.own_variables["collection"].isin(collections)],
         )
+
+
+def _with_provenance(records: pd.DataFrame, document: Extract) -> pd.DataFrame:
+    names = ("source", "collection", "raw_sha256")
+    records = records.assign(**{n: repeated(getattr(document, n), len(records)) for n in names})
+    if document.observed_at:
+        records = records.fillna({"observed_at": document.observed_at})
+    return typed(records.assign(parser_version=document.parser_version), "records")

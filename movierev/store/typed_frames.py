@@ -21,10 +21,14 @@ DTYPES = {
 
 
 def typed(frame: pd.DataFrame, table: str | TableDefinition) -> pd.DataFrame:
-    """`frame` with exactly the table's columns and types; a column that it lacks is unknown."""
+    """`frame` with exactly the table's columns and types; a column that it lacks is unknown.
+
+    Texts that are held as categories stay so.
+    """
     columns = (tables()[table] if isinstance(table, str) else table).columns
     dtypes: dict[str, Any] = {column.name: DTYPES[column.type] for column in columns}
-    return frame.reindex(columns=list(dtypes)).astype(dtypes)
+    frame = frame.reindex(columns=list(dtypes))
+    return frame.astype({name: t for name, t in dtypes.items() if frame[name].dtype != "category"})
 
 
 def select_frame(

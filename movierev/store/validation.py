@@ -1,7 +1,8 @@
 """The checks on the way in. A bad value is set aside with its reason; a bad table is refused."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,31 +15,42 @@ from movierev.store.frame_schemas import stored_table_schema, values_schema
 from movierev.store.identity.titles import mend
 from movierev.store.stored_rows import STORED_TABLES, StoredRows
 
+_JUDGED = ["variable", "value", "currency", "text"]
 _HIGH_CONTROL = re.compile(r"[\x80-\xa0]")
 _SPACE_OR_CONTROL = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff]+")
 
 
 def validate(rows: StoredRows) -> StoredRows:
-    """The rows with tidy text, and with `problem` filled in for each value that fails a check."""
+    """The rows once each, with tidy text and with `problem` filled in where a check fails."""
     records, origins, decisions, own = (_well_formed(getattr(rows, t), t) for t in STORED_TABLES)
-    problems = pd.Series(index=records.index, dtype="str")
+    judged, problems = records[_JUDGED], []
     is_own = pd.Series(False, records.index)
     for (name, kind), declared in own.groupby(["variable", "kind"]):
         its = (records["variable"] == name) & records["collection"].isin(declared["collection"])
         definition = {str(name): own_variable(str(name), str(kind))}
-        problems = problems.fillna(value_problems(records[its], definition))
+        problems.append(value_problems(judged[its], definition).dropna())
         is_own |= its
-    for name in set(records.loc[~is_own, "variable"].unique()) - {*variables(), *FACTS}:
+    if is_own.any():
+        judged = judged[~is_own]
+    for name in set(judged["variable"].unique()) - {*variables(), *FACTS}:
         raise _not_accepted("records", name, "variable")
-    problems = problems.fillna(value_problems(records[~is_own]))
-    records["problem"] = records["problem"].fillna(problems)
+    found = pd.concat([*problems, value_problems(judged).dropna()])
+    if len(found):
+        records["problem"] = records["problem"].astype("str").fillna(found)
     has_value = decisions["value"].notna() | decisions["label"].notna()
     corrections = decisions[(decisions["kind"] == "correct") & has_value]
     corrections = corrections[~corrections["variable"].isin(own["variable"])]
     corrections = corrections.assign(currency="USD", text=corrections["label"])
     for problem in value_problems(corrections).dropna():
         raise MovierevError(f"The correction is refused: {problem}.")
-    return StoredRows(records, origins, decisions, own)
+    return StoredRows(_distinct(records), origins, decisions, own)
+
+
+def _distinct(records: pd.DataFrame) -> pd.DataFrame:
+    """Few films say one thing twice, so only those rows are compared in full."""
+    key = ["imdb_id", "title", "variable"]
+    repeated = records[records.duplicated(key, keep=False)].duplicated()
+    return records.drop(repeated.index[repeated]) if repeated.any() else records
 
 
 def value_problems(
@@ -47,7 +59,7 @@ def value_problems(
     """For each row of `variable`, `value`, `currency` and `text`, the first check that it fails."""
     measured = measured or variables()
     problems = pd.Series(index=records.index, dtype="str")
-    judged = records.reindex(columns=["variable", "value", "currency", "text"])
+    judged = records.reindex(columns=_JUDGED)
     judged = judged.astype({"variable": "category"})
     for name, rows in judged.groupby("variable"):
         if name not in measured:
@@ -63,16 +75,10 @@ def value_problems(
 
 def _well_formed(frame: pd.DataFrame, table: str) -> pd.DataFrame:
     frame = frame.reset_index(drop=True)
-    if "title" in frame:
-        # Text that was encoded twice cannot be mended once its control characters are gone.
-        garbled = [
-            title for title in frame["title"].dropna().unique() if _HIGH_CONTROL.search(title)
-        ]
-        is_garbled = frame["title"].isin(garbled)
-        frame.loc[is_garbled, "title"] = frame.loc[is_garbled, "title"].map(mend).astype("str")
     for column in tables()[table].columns:
         if column.type == "string":
-            frame[column.name] = _tidy(frame[column.name])
+            tidy = _tidy_title if column.name == "title" else _tidy
+            frame[column.name] = _each_distinct(frame[column.name], tidy)
     try:
         return stored_table_schema(table).validate(frame, lazy=True)
     except SchemaErrors as errors:
@@ -87,10 +93,22 @@ def _not_accepted(table: str, content: object, column: str) -> MovierevError:
     )
 
 
-def _tidy(texts: "pd.Series[str]") -> "pd.Series[str]":
-    codes, distinct = texts.factorize()
-    tidied = [_SPACE_OR_CONTROL.sub(" ", text).strip() or None for text in distinct]
-    if tidied == list(distinct):
+def _tidy(text: str) -> str | None:
+    if text.isprintable() and "  " not in text:
+        return text.strip() or None
+    return _SPACE_OR_CONTROL.sub(" ", text).strip() or None
+
+
+def _tidy_title(title: str) -> str | None:
+    # Text that was encoded twice cannot be mended once its control characters are gone.
+    return _tidy(mend(title) if _HIGH_CONTROL.search(title) else title)
+
+
+def _each_distinct(texts: "pd.Series[str]", tidy: Callable[[str], str | None]) -> "pd.Series[str]":
+    is_compact = texts.dtype == "category"
+    codes, distinct = (texts.cat.codes, texts.cat.categories) if is_compact else texts.factorize()
+    given: list[Any] = distinct.tolist()
+    if (tidied := list(map(tidy, given))) == given:
         return texts
     # An unknown has the code -1, which picks the None at the end.
     return pd.Series(np.array([*tidied, None], dtype=object)[codes], texts.index, dtype="str")

@@ -8,8 +8,8 @@ from typing import Any
 import pandas as pd
 
 from movierev.schema import variables
-from movierev.sources.records import Record
 from movierev.sources.tables.agreement import Agreement
+from movierev.sources.tables.cell_values import with_problem
 from movierev.sources.tables.column_meanings import texts_of
 from movierev.sources.tables.column_options import column_option
 from movierev.sources.tables.header_units import ColumnMeaning
@@ -21,11 +21,11 @@ log = logging.getLogger(__name__)
 
 
 def without_foreign_budgets(
-    budgets: dict[Any, Record],
+    budgets: pd.DataFrame,
     grid: Grid,
     mapping: Mapping[str, ColumnMeaning],
     known: pd.DataFrame,
-) -> dict[Any, Record]:
+) -> pd.DataFrame:
     """A foreign film's bare figure is dollars only if its known budget, or nearly all, agree."""
     countries, languages = (texts_of(grid, mapping, name) for name in ("country", "language"))
 
@@ -34,17 +34,14 @@ def without_foreign_budgets(
             return not _AMERICAN.search(countries[line])
         return not languages.get(line, "en").lower().startswith("en")
 
-    bare = {
-        line: record.value
-        for line, record in budgets.items()
-        if record.value and not (record.currency or record.problem) and is_foreign(line)
-    }
-    if not bare:
+    bare = budgets["value"][budgets["currency"].isna() & budgets["problem"].isna()].dropna()
+    bare = bare.loc[list(filter(is_foreign, bare.index))]
+    if bare.empty:
         return budgets
     dollars = known.get("budget", pd.Series(dtype=float))
-    matching = Agreement.between(variables()["budget"], pd.Series(bare), dollars).matching
-    doubted = bare.keys() - set(matching.index[matching])
-    if not doubted or (len(matching) >= 10 and matching.mean() >= 0.9):
+    matching = Agreement.between(variables()["budget"], bare, dollars).matching
+    doubted = bare.index.difference(matching.index[matching])
+    if doubted.empty or (len(matching) >= 10 and matching.mean() >= 0.9):
         return budgets
     option = column_option(mapping["budget"].column, "budget:USD")
     log.warning(
@@ -54,4 +51,4 @@ def without_foreign_budgets(
         option,
     )
     problem = f"a foreign budget has no stated currency; for dollars, add {option}"
-    return budgets | {line: budgets[line]._replace(problem=problem) for line in doubted}
+    return with_problem(budgets, doubted, problem)

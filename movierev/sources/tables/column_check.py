@@ -13,7 +13,7 @@ from movierev.errors import MovierevError
 from movierev.schema import Variable, variables
 from movierev.sources.records import Film
 from movierev.sources.tables.agreement import FEWEST_FILMS, Agreement
-from movierev.sources.tables.cell_values import column_records, worldwide_sums
+from movierev.sources.tables.cell_values import column_records, in_dollars, worldwide_sums
 from movierev.sources.tables.column_meanings import (
     FOREIGN_GROSS,
     ColumnClaims,
@@ -153,8 +153,7 @@ class _ColumnCheck:
             )
         mapping = self.mapping | {FOREIGN_GROSS: foreign}
         sums = worldwide_sums(self.grid, mapping, self._sample(worldwide))
-        values = pd.Series({line: record.value for line, record in sums.items()}, dtype=float)
-        agreement = Agreement.between(worldwide, values, self._known(worldwide))
+        agreement = Agreement.between(worldwide, sums["value"], self._known(worldwide))
         if agreement.is_refuted and not (insist and foreign.is_stated):
             self.refusals.append(
                 f"{foreign.column!r} is not stored: its sum with the US gross {agreement}. "
@@ -229,8 +228,7 @@ class _ColumnCheck:
             return False
         lines = self.grid.known(meaning.column).index[:SAMPLED_FILMS]
         first = {line: self.films[line] for line in lines}
-        records = column_records(self.grid, {variable.name: meaning}, variable, first)
-        values = pd.Series([record.value for _, record in records], dtype=float)
+        values = column_records(self.grid, {variable.name: meaning}, variable, first)["value"]
         return bool(values.median() <= variable.maximum)
 
     def _known(self, variable: Variable) -> "pd.Series[float]":
@@ -247,10 +245,5 @@ class _ColumnCheck:
     def _values(
         self, variable: Variable, meaning: ColumnMeaning, films: Mapping[Any, Film]
     ) -> "pd.Series[float]":
-        records = column_records(
-            self.grid, {**self.claimed, variable.name: meaning}, variable, films
-        )
-        return pd.Series(
-            {line: r.value for line, r in records if r.value and r.currency in (None, "USD")},
-            dtype=float,
-        )
+        mapping = {**self.claimed, variable.name: meaning}
+        return in_dollars(column_records(self.grid, mapping, variable, films))

@@ -9,7 +9,8 @@ import pandas as pd
 
 from movierev.errors import MovierevError
 from movierev.schema import variables
-from movierev.sources.records import FACEBOOK_PAGE, Extract, Record
+from movierev.sources.record_columns import compact, contents, plain_contents
+from movierev.sources.records import FACEBOOK_PAGE, TITLE, Extract, Record
 from movierev.sources.tables.budget_currency import without_foreign_budgets
 from movierev.sources.tables.cell_values import (
     column_records,
@@ -27,7 +28,7 @@ from movierev.sources.tables.column_meanings import (
 from movierev.sources.tables.column_options import column_option
 from movierev.sources.tables.header_units import ColumnMeaning, split_units
 from movierev.sources.tables.own_columns import own_records
-from movierev.sources.tables.row_checks import checked_rows, misshapen_rows
+from movierev.sources.tables.row_checks import checked_rows
 from movierev.sources.tables.row_films import KnownValues, row_films
 from movierev.sources.tables.table_checks import require_legible_titles, require_no_units_in_caption
 from movierev.tabular.frames import content_checksum, frame_grid
@@ -90,37 +91,35 @@ def parse_table(
         f" Not used: {', '.join(unused[:30])}." if unused else "",
     )
 
-    by_line = {line: [Record(film)] for line, film in films.items()}
+    said = [(TITLE, compact(plain_contents(pd.Series(index=grid.lines, dtype=float))))]
     for variable in variables().values():
         if variable.name in mapping:
-            values = dict(column_records(grid, mapping, variable, films))
+            values = column_records(grid, mapping, variable, films)
             if variable.is_amount and mapping[variable.name].scale == 1:
-                values = without_unstated_millions(values, mapping[variable.name])
+                values = without_unstated_millions(values, variable, mapping[variable.name])
             if variable.name == "budget":
                 values = without_foreign_budgets(values, grid, mapping, known_values)
-            for line, record in values.items():
-                by_line[line].append(record)
+            said.append((variable.name, compact(values)))
     own_columns = []
     for column, option in added.items():
         own, values = own_records(grid, column, option, films)
         log.info("%s is a %s.", own.variable, own.kind)
         own_columns.append(own)
-        for line, record in values.items():
-            by_line[line].append(record)
+        said.append((own.variable, compact(values)))
     if FOREIGN_GROSS in mapping:
-        for line, record in worldwide_sums(grid, mapping, films).items():
-            by_line[line].append(record)
-    for line, page in texts_of(grid, mapping, FACEBOOK_PAGE).items():
-        by_line[line].append(Record(films[line], FACEBOOK_PAGE, text=page))
-    if not any(row[1:] for row in by_line.values()):
+        said.append(("gross_worldwide", worldwide_sums(grid, mapping, films)))
+    pages = texts_of(grid, mapping, FACEBOOK_PAGE).items()
+    said.append((FACEBOOK_PAGE, contents({line: Record(films[line], text=t) for line, t in pages})))
+    if all(values.empty for _, values in said[1:]):
         _require_only_names(grid, mapping, unused, checked.refusals)
     for refusal in checked.refusals:
         log.warning("%s: %s", name, refusal)
     if years:
-        by_line = {line: row for line, row in by_line.items() if films[line].year in (*years, None)}
-        if not by_line:
+        wanted = {*years, None}
+        films = {line: film for line, film in films.items() if film.year in wanted}
+        if not films:
             raise MovierevError(f"It has no film of --years {format_years(years)}.")
-    records = [*checked_rows(by_line, grid, mapping, source), *misshapen_rows(grid)]
+    records = checked_rows(films, said, grid, mapping, source)
 
     # The same bytes read another way are another collection, which can be withdrawn by itself.
     way = (checksum, sorted(used.items()), observed_at, *(years or ()), *filter(None, [encoding]))

@@ -1,15 +1,17 @@
 """The columns that a user adds as variables of their own."""
 
-import math
 import re
 from collections.abc import Mapping
 from typing import Any
 
+import pandas as pd
+
 from movierev.errors import MovierevError, unknown_name
 from movierev.schema import own_variable
 from movierev.sources.money.amounts import amount_record
+from movierev.sources.record_columns import contents, plain_contents
 from movierev.sources.records import Film, OwnColumn, Record
-from movierev.sources.tables.cell_values import text_records
+from movierev.sources.tables.cell_values import scaled_numbers, text_records
 from movierev.sources.tables.header_units import SCALE_NAMES
 from movierev.tabular.grid import Grid
 from movierev.tabular.numbers import NUMERAL
@@ -25,7 +27,7 @@ _WITH_ITS_SCALE = re.compile(
 
 def own_records(
     grid: Grid, header: str, option: str, films: Mapping[Any, Film]
-) -> tuple[OwnColumn, dict[Any, Record]]:
+) -> tuple[OwnColumn, pd.DataFrame]:
     """One column's records by line. `option` is NAME, or NAME:STATED with a kind or a scale.
 
     Unless stated, a column in which most cells are numbers is a variable of numbers.
@@ -33,24 +35,23 @@ def own_records(
     name, _, stated = option.partition(":")
     if stated not in (*_SCALES, "category"):
         raise unknown_name("kind or scale", stated, ["category", *filter(None, _SCALES)])
-    texts = grid.known(header).to_dict()
-    if not texts:
+    texts = grid.known(header)
+    if texts.empty:
         raise MovierevError(f"The column {header!r} is empty, so there is nothing to add.")
     if stated != "category":
-        numbers = grid.numbers(header, units=True).to_dict()
-        records = {
-            line: _number(films[line], name, text, numbers[line], _SCALES[stated])
-            for line, text in texts.items()
-        }
-        if stated or 2 * sum(not record.problem for record in records.values()) > len(records):
-            return OwnColumn(name, "number", header), records
+        numbers = grid.numbers(header, units=True).reindex(texts.index)
+        said = plain_contents(scaled_numbers(numbers, _SCALES[stated]))
+        if worded := texts[numbers.isna()].to_dict():
+            said.loc[numbers.isna()] = contents(
+                {line: _worded(films[line], name, text) for line, text in worded.items()}
+            )
+        if stated or 2 * said["problem"].isna().sum() > len(said):
+            return OwnColumn(name, "number", header), said
     labels = text_records(grid, header, own_variable(name, "category"), films)
-    return OwnColumn(name, "category", header), dict(labels)
+    return OwnColumn(name, "category", header), labels
 
 
-def _number(film: Film, name: str, text: str, number: float, scale: float) -> Record:
-    if not math.isnan(number):
-        return Record(film, name, number if scale == 1 else round(number * scale, 6))
+def _worded(film: Film, name: str, text: str) -> Record:
     worded = _WITH_ITS_SCALE.fullmatch(text)
     if worded and (value := amount_record(film, name, worded[2]).value) is not None:
         return Record(film, name, -value if worded[1] else value, text=text)

@@ -105,7 +105,7 @@ def test_western_titles_and_those_in_utf_8_among_them_are_read():
 
 def test_a_shifted_row_that_ends_in_an_empty_cell_passes_on_no_ignored_text():
     text = "title,year,notes,budget\nEcho,2004,fine,5000\nTide,2005,call Ada, 555 0100 at home,\n"
-    records = parse_table(text.encode(), "t", {}).records
+    records = list(parse_table(text.encode(), "t", {}).records)
     assert "555" not in repr(records)
     assert records[-1].problem.startswith("line 3 has more cells")
 
