@@ -84,7 +84,8 @@ RanksOrNone = Annotated[
 ]
 
 ChoiceFiles = Annotated[
-    list[Path], typer.Argument(help="Tables of people's choices, or a name from `datasets`.")
+    list[Path],
+    typer.Argument(help="Tables of people's choices, their folder, or a name from `datasets`."),
 ]
 Participant = Annotated[str | None, option("The column of who chose.", "COLUMN")]
 Choice = Annotated[str | None, option("The column of choices.", "COLUMN")]

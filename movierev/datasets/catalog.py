@@ -162,7 +162,7 @@ def find_dataset(given: object, kind: Kind) -> Dataset | None:
     """The data set that `given` names. None where it is a file, or like no name."""
     if not isinstance(given, str | os.PathLike):
         return None
-    # Choices never come as a folder, so one of that name, say for figures, is not in the way.
+    # For choices, a folder of that name, say for figures, is not in the way.
     is_there = os.path.isfile if kind is Kind.choices else os.path.lexists
     name = str(os.fspath(given)).lower()
     if is_there(given) or not re.fullmatch(r"[\w -]+", name):

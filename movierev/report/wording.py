@@ -10,6 +10,8 @@ SCALES = {
     "noise": "ranks of the fit to noise",
     "paper": "the paper's ranks",
 }
+MOST_DRAWS = "90% of draws"
+"""The heading of the range from the draws' 5th to their 95th percentile."""
 
 _VARIABLES = {"gross_domestic": "US gross", "gross_worldwide": "worldwide gross"}
 _SPELLINGS = {
@@ -23,7 +25,7 @@ def number(value: float, spec: str = ".2f", missing: str = "") -> str:
 
 
 def span(low: float, high: float, spec: str = ".2f") -> str:
-    return "" if math.isnan(low) else f"{low:{spec}} to {high:{spec}}"
+    return "" if math.isnan(low) else f"{low:z{spec}} to {high:z{spec}}"
 
 
 def points_span(low: float, high: float, spec: str = ".1f") -> str:
@@ -36,6 +38,11 @@ def listed(names: Sequence[str], most: int | None = None) -> str:
     if most is not None and len(names) > most:
         names = [*names[:most], f"{len(names) - most:,} more"]
     return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def people_counted(count: int, kind: str = "") -> str:
+    """1 person, or 1,000 simulated people."""
+    return " ".join(filter(None, [f"{count:,}", kind, "person" if count == 1 else "people"]))
 
 
 def in_words(name: object) -> str:

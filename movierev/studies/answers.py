@@ -15,6 +15,7 @@ QUESTIONS = {
     "peak_replicates": "Is the best flexibility near the paper's {peak:.2f}?",
 }
 _NEARLY_ALL = 0.9
+_LARGE_DECLINE = 0.1
 
 
 @dataclass(frozen=True)
@@ -124,12 +125,14 @@ def _peak(evidence: Evidence) -> str:
         shape = "tends to rise over the whole scale"
     else:
         shape = f"rises to a plateau, {level}" if plateau.after_rise else f"is {level}"
-    possible = (
-        f"any decline at the flexible end is {100 * decline.high:.1f} points at most"
-        if decline.high >= 0.0005
-        else "does not decline at the flexible end"
-    )
-    return f"there is no clear peak: accuracy {shape}, and {possible}"
+    most = f"{100 * decline.high:.1f} points"
+    if decline.high > _LARGE_DECLINE:
+        possible = f"but these data could hide a decline of up to {most} at the flexible end"
+    elif decline.high >= 0.0005:
+        possible = f"and any decline at the flexible end is {most} at most"
+    else:
+        possible = "and does not decline at the flexible end"
+    return f"there is no clear peak: accuracy {shape}, {possible}"
 
 
 def _points(difference: float, low: float, high: float, sign: int = 1) -> str:

@@ -17,6 +17,7 @@ from movierev.recording.study import Inputs, ItsData, ItsSettings, Study
 from movierev.results import Result
 from movierev.settings import Settings
 from movierev.tabular.columns import UserTable, read_user_table
+from movierev.tabular.files import TABLE_SUFFIXES
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -73,3 +74,17 @@ def unchanged_table(path: str | None, sha256: str, encoding: str | None = None) 
     if not Path(path).is_file() or (table := read_user_table(path, encoding)).sha256 != sha256:
         raise MovierevError(f"{path} is gone or has changed since that run (SHA-256 {sha256}).")
     return table
+
+
+def tables_in(folder: Path) -> list[Path]:
+    """Hidden files and the lock files of spreadsheet programs are not the user's tables."""
+    files = [
+        file
+        for file in sorted(folder.glob("*"))
+        if file.suffix.lower() in (*TABLE_SUFFIXES, ".txt", ".dat")
+        and not file.name.lower().startswith((".", "~$", "readme", "licen"))
+        and not file.is_dir()
+    ]
+    if not files:
+        raise MovierevError(f"{folder}: The folder holds no tables, such as .csv or .xlsx files.")
+    return files

@@ -93,7 +93,7 @@ def test_each_level_adds_to_the_one_before_and_the_terminal_builds_no_more():
 
 
 def test_no_view_imports_matplotlib():
-    views = "choices, compare, evaluate, flexibility, general, robustness, strategies"
+    views = "any_accuracy_study, choices, compare, evaluate, flexibility, robustness, strategies"
     code = f"import sys, movierev.report.write; from movierev.report.views import {views}; "
     code += "print('matplotlib' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"

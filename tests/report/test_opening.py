@@ -34,6 +34,8 @@ def test_with_21_models_a_summary_is_short_and_quotes_no_fitted_peak(study):
     lines = repr(result).splitlines()
     assert len(lines) <= 48 and max(map(len, lines)) <= 80
     assert result.evidence.peak is None
+    hides = "could hide a decline" in result.answers["peak_replicates"].text
+    assert hides == (result.evidence.decline.high > 0.1)
     assert [line for line in lines if "peak" in line or "bend" in line] == [
         line for line in lines if line.startswith("  There is no clear peak")
     ]

@@ -11,6 +11,7 @@ from sklearn.linear_model import RidgeClassifier
 
 import movierev
 from movierev.report.views import document_of
+from movierev.report.views.sections import recipes
 
 PAGE = "my page.html"
 MODELS = ("--models", "coin_flip,tallying,take_the_best,lda")
@@ -45,7 +46,8 @@ def repeated(sender, move_to, cli, *files):
     return commands
 
 
-def test_the_bundled_films_need_only_the_options_that_were_changed(bundled):
+def test_the_bundled_films_need_only_the_options_that_were_changed(bundled, monkeypatch):
+    monkeypatch.setattr(recipes, "find_films", pytest.fail)  # a second warehouse takes seconds
     result = movierev.evaluate(ranks="paper", draws=0, replications=5, top=100, models=MODELS[1])
     assert document_of(result).commands == [
         f"movierev report --ranks paper --draws 0 --models {MODELS[1]} --out report.html"

@@ -10,6 +10,7 @@ import rdata
 
 import movierev
 from movierev import MovierevError
+from movierev.studies.people.readers.given_tables import each_table
 from movierev.studies.people.readers.joining import answered_trials
 from movierev.studies.people.settings import ChoiceColumns
 from movierev.tabular.columns import read_user_table
@@ -229,3 +230,45 @@ def test_someone_without_day_1_is_named_and_left_out():
     assert result.people["participant"].tolist() == ["1", "3"]
     assert list(result.by_day.index) == [2, 4, 5, 6]
     assert "No day 1" in repr(result)
+
+
+def test_a_folder_with_a_file_for_each_person(tmp_path):
+    for name, trials in PLAIN.groupby("participant"):
+        saved(trials.drop(columns="participant"), tmp_path / f"{name}.csv")
+    assert_plain(read(*each_table([tmp_path])))
+
+
+def test_a_list_of_frames_whose_index_names_the_trials():
+    frames = [its.set_index(["participant", "trial"]) for _, its in PLAIN.groupby("participant")]
+    assert_plain(read(*each_table([frames])))
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        PLAIN.drop(columns="participant"),
+        PLAIN.rename(columns={"participant": "Proband"}).drop(columns="trial"),
+        PLAIN.rename(columns={"participant": "Proband"}).assign(trial=range(36)),
+        PLAIN.rename(columns={"participant": "Proband"}).sort_values("trial"),
+    ],
+)
+def test_several_people_are_not_taken_for_one(table):
+    with pytest.raises(MovierevError, match="--participant"):
+        read(table)
+
+
+def test_numbered_cues_go_by_their_numbers_unless_they_are_named():
+    numbers = dict(zip(CUES, ["cue2", "cue9", "cue10"], strict=True))
+    table = PLAIN.rename(columns={it: numbers[it[:-2]] + it[-2:] for it in SHOWN})
+    assert_plain(read(table.sort_index(axis=1)), ["cue2", "cue9", "cue10"])
+    assert list(read(table, cues="cue9,cue2").differences) == ["cue9", "cue2"]
+
+
+def test_the_place_where_an_option_was_shown_is_no_cue():
+    assert_plain(read(long().assign(position=[1, 2, 2, 1] * 18)))
+
+
+def test_cues_of_text_are_named():
+    words = PLAIN.assign(**{it: np.where(PLAIN[it] > 4, "high", "low") for it in SHOWN})
+    with pytest.raises(MovierevError, match=r"taste_A and taste_B hold text \(high, low\)"):
+        read(words)

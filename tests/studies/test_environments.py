@@ -218,3 +218,12 @@ def test_trends_are_seldom_found_in_noise_and_size_is_judged_within_environments
     assert np.mean([(it["low"] * it["high"] > 0).any() for it in tables]) <= 0.08
     flat = pd.DataFrame({"small": [0.0, 0, np.nan], "large": [0.3, 0.3, 0.3]}, [4, 8, 16])
     assert gain_per_doubling(flat)["estimate"] == pytest.approx(0)
+
+
+def test_the_groups_of_a_dataframe_are_environments():
+    stacked = pd.concat([items(12).assign(land="north"), items(14, 1).assign(land="south")])
+    result = movierev.compare(stacked.groupby("land"), "size", **QUICK)
+    assert result.environments[["environment", "items"]].to_numpy().tolist() == [
+        ["north", 12],
+        ["south", 14],
+    ]

@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 import movierev
+from movierev.report.views import document_of
 
 pytestmark = pytest.mark.usefixtures("few_variations")
 
@@ -20,6 +21,15 @@ def test_each_variation_is_the_experiment_with_one_choice_changed(small, say):
     assert set(table["varied"]) == {"nothing", "train_year", "train_pairs", "cues", "ranking"}
     assert set(table["scale"]) == {"measured", "paper", "raw", "noise"}
     assert not table.duplicated(["variation", "scale", "cue_users_only"]).any()
+
+    summary = repr(result)
+    assert len(summary.splitlines()) <= 45 and "Training year:" not in summary
+    as_given = table.query("varied == 'nothing'")
+    assert document_of(result).tables["specifications"].iloc[0].tolist()[:5] == [
+        "As given",
+        *(f"{(as_given[key] == 'yes').sum()} of {len(as_given)}" for key in result.answers),
+        f"{as_given.query('cue_users_only')['r'].median():z.2f}",
+    ]
 
     [early] = set(table.query("choice == 'known before release'")["cues"])
     assert early.startswith("budget,runtime,genres:")

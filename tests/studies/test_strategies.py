@@ -9,8 +9,11 @@ from scipy.stats import beta
 
 import movierev
 from movierev import MovierevError
+from movierev.report.views import document_of
 from movierev.stats.group_shares import chance_of_equal_shares, group_shares
 from movierev.stats.marginal_likelihood import with_ordered_errors
+from movierev.studies.people.strategy_rules import own_strategies
+from movierev.studies.people.validities import validities_by_cue
 
 VALIDITIES = [0.9, 0.8, 0.7, 0.6]
 QUICK = {"validities": VALIDITIES, "simulations": 10}
@@ -197,7 +200,7 @@ def test_a_plain_function_is_a_strategy_and_is_repeated_only_when_told_to(
         ({}, "--validities, in this order: p, q, r, s"),
         ({"validities": ".9,.8"}, "2 validities for 4 cues"),
         ({"validities": ".9,.8,.7,.3"}, "--lower-is-better"),
-        ({"validities": "1,.8,.7,.6"}, "below 1, not 1"),
+        ({"validities": "1,.8,.7,.6"}, "Give .99"),
         ({"validities": "p=.9,q=.8,r=.7,t=.6"}, "--validities has none for s"),
         (QUICK | {"add": {"mine": lambda differences, _: differences[0] > 0}}, "one number"),
         (QUICK | {"add": {"other": sum}}, "name other is taken"),
@@ -206,3 +209,21 @@ def test_a_plain_function_is_a_strategy_and_is_repeated_only_when_told_to(
 def test_bad_input_names_its_cause(options, cause):
     with pytest.raises(MovierevError, match=cause):
         movierev.strategies(choosers(RULES, repeats=1), **options)
+
+
+@pytest.mark.parametrize(
+    "given", [dict(enumerate(VALIDITIES)).values(), iter(VALIDITIES), "[0.9, 0.8, 0.7, 0.6]"]
+)
+def test_validities_in_any_sequence(given):
+    assert list(validities_by_cue(given, list("pqrs")).values()) == VALIDITIES
+
+
+def test_unnamed_functions_get_names():
+    own = own_strategies([lambda d, v: d @ v, lambda d, v: d[0]])
+    assert [strategy.name for strategy in own] == ["own_1", "own_2"]
+
+
+def test_one_person_is_no_population():
+    page = document_of(movierev.strategies(choosers({"ann": RULES["equal_weights"]}), **QUICK))
+    assert page.headline == "This person's strategy is Equal weights"
+    assert "shares" not in page.tables

@@ -28,7 +28,7 @@ def advantage_by_feature(
             # On a plain axis, since a logarithmic one is slow to lay out.
             ticks = np.unique(np.geomspace(values.min(), values.max(), 3).round())
             axes.set_xticks(np.log(ticks), [f"{tick:,.0f}" for tick in ticks])
-            values = np.log(values)
+            values, label = np.log(values), f"{label} (log scale)"
         else:
             axes.locator_params("x", nbins=3, integer=feature == "cues")
         axes.plot(values, 100 * environments["advantage"], "o", color=BLUE, markersize=4, alpha=0.8)

@@ -1,7 +1,7 @@
 """What is said of each study's result.
 
 A study's view is the module of its name here, with `document(result)`, `as_json(result)` and
-`main_table(result)`. A study of accuracy that has none gets `general`.
+`main_table(result)`. A study of accuracy that has none gets `any_accuracy_study`.
 """
 
 from importlib import import_module
@@ -41,5 +41,5 @@ def _view(result: Result) -> ModuleType:
     if find_spec(own := f"{__name__}.{result.study}"):
         return import_module(own)
     if isinstance(result, AccuracyResult):
-        return import_module(f"{__name__}.general")
+        return import_module(f"{__name__}.any_accuracy_study")
     raise MovierevError(f"The study {result.study} has no view. Add the module {own}.")

@@ -31,7 +31,7 @@ from movierev.report.views.sections.recovery import recovery_section
 from movierev.report.views.sections.regression import regression_section, tradeoffs_json
 from movierev.report.views.sections.tables import facts_table, table_of_models
 from movierev.report.views.sections.tradeoff import curve_section
-from movierev.report.wording import listed, model_name, points_span
+from movierev.report.wording import listed, model_name, people_counted, points_span
 from movierev.stats.paper_results import EXPERIMENT_1
 from movierev.studies.people.choice_result import Choices
 from movierev.studies.people.choices import BLOCKS
@@ -42,13 +42,13 @@ _TALLIED = {None: "", "same": " (on one scale)", "different": " (in different un
 
 def document(result: Choices) -> Document:
     names = listed(list(dict.fromkeys(source.name for source in result.sources)), 3)
-    who = "simulated people" if result.facts.simulated else "people"
+    who = people_counted(len(result.people), "simulated" * result.facts.simulated)
     return accuracy_document(
         result,
         f"Predicting people's choices: Experiment 1 of {PAPER}, on {names}",
         f"in {_these(result)}",
         f"Which of two options will a person choose? The choices are those of "
-        f"{len(result.people):,} {who} in {names}. {len(result.accuracy)} models learned from each "
+        f"{who} in {names}. {len(result.accuracy)} models learned from each "
         f"person's {_fitted(result)}, and predicted the rest. Their cues, the facts to predict "
         f"from, were {listed(list(result.settings.cues or ()), 6)}.",
         [
@@ -153,15 +153,13 @@ def _data_section(result: Choices) -> Iterator[Block]:
     facts, settings = result.facts, result.settings
     blocks = "" if settings.day else f", in {BLOCKS} blocks"
     form = "first minus second" if facts.both_options else "read as differences"
+    who = people_counted(len(result.people), "SIMULATED" * facts.simulated)
+    first = f"{settings.choice} = {facts.first} means the first option. " * (facts.first != "first")
     rows = [
-        (
-            "Task",
-            f"Predict {len(result.people):,} {'SIMULATED ' if facts.simulated else ''}people's "
-            f"choices from their {_fitted(result)}{blocks}.",
-        ),
+        ("Task", f"Predict {who}'s choices from their {_fitted(result)}{blocks}."),
         ("People", people_in_brief(result)),
         ("Cues", f"{', '.join(settings.cues or ())}{_TALLIED[result.cue_units]}."),
-        ("Coding", f"{settings.choice} = {facts.first} means the first option. Cues are {form}."),
+        ("Coding", f"{first}Cues are {form}."),
     ]
     rows += reading_facts(facts)
     if facts.no_first_day:

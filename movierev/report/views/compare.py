@@ -89,8 +89,8 @@ def _task(result: Comparison, tested: str) -> str:
     if result.is_pooled:
         return (
             "Which of two items is higher on a criterion? An environment is a table of items, with "
-            f"its own criterion and cues, the facts to predict from. In each of "
-            f"{len(result.environments):,}, {models}. Every environment counts once."
+            f"its own criterion and cues, the facts to predict from. There are "
+            f"{len(result.environments):,}, and each counts once. In each, {models}."
         )
     return (
         f"Which of two items is higher on {_criterion(result)}? There are {result.counts.items:,} "

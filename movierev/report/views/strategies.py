@@ -11,7 +11,7 @@ from movierev.report.document import Block, Chart, Document, Level, Paragraph, T
 from movierev.report.views.sections.choice_facts import reading_facts
 from movierev.report.views.sections.recipes import changed_options, tables_recipe
 from movierev.report.views.sections.tables import facts_table
-from movierev.report.wording import label, listed, number, points_span
+from movierev.report.wording import label, listed, number, people_counted, points_span
 from movierev.studies.people.classification import ABOVE_GUESSING, CLEARLY_AHEAD
 from movierev.studies.people.strategies import EVERYONE, Strategies
 from movierev.studies.people.strategy_rules import GUESSING, UNCLASSIFIED
@@ -32,19 +32,19 @@ _TERMS = {
 
 def document(result: Strategies) -> Document:
     names = listed(list(dict.fromkeys(source.name for source in result.sources)), 3)
-    who = "simulated people" if result.facts.simulated else "people"
+    kind = "simulated" * result.facts.simulated
     return Document(
         f"Which strategies do people use in {names}?",
-        _headline(result, who),
+        _headline(result, kind),
         list(_finding(result)),
         [
-            _group_section(result),
+            *([] if _is_one_person(result) else [_group_section(result)]),
             _recovery_section(result),
             _people_section(result),
             _data_section(result),
         ],
         [
-            f"In {names}, {result.people['participant'].nunique():,} {who} chose between two "
+            f"In {names}, {_everyone(result, kind)} chose between two "
             f"options described by {len(result.validities)} cues, facts of known validity. Each "
             "person's choices were compared with what each strategy would have chosen."
         ],
@@ -83,27 +83,66 @@ def _groups(result: Strategies) -> dict[str, pd.DataFrame]:
     }
 
 
-def _headline(result: Strategies, who: str) -> str:
+def _everyone(result: Strategies, kind: str) -> str:
+    return people_counted(result.people["participant"].nunique(), kind)
+
+
+def _is_one_person(result: Strategies) -> bool:
+    """One person says nothing of a population's shares."""
+    return result.people["participant"].nunique() == 1
+
+
+def _counted(result: Strategies, count: int, kind: str = "") -> str:
+    """Someone in two conditions counts twice, and is then no longer one person."""
+    if result.people["participant"].is_unique:
+        return people_counted(count, kind)
+    return f"{count:,} {'case' if count == 1 else 'cases'} of a person in a condition"
+
+
+def _headline(result: Strategies, kind: str) -> str:
     families = result.people["strategy"].map(result.families).value_counts()
+    if len(result.people) == 1:
+        found = result.titles[str(families.index[0])] if len(families) else "unclear"
+        return f"This person's strategy is {found}"
+    everyone = _counted(result, len(result.people), kind)
     if 2 * families.sum() < len(result.people):
-        return f"For most of these {who}, no strategy is clearly ahead"
+        return f"For most of these {everyone}, no strategy is clearly ahead"
     usual = [result.titles[str(name)] for name in families.index[families == families.max()]]
-    count = f"{families.max():,} of {len(result.people):,} {who}{' each' if usual[1:] else ''}"
+    count = f"{families.max():,} of {everyone}{' each' if usual[1:] else ''}"
     return f"The commonest strategy is {listed(usual)}: {count}"
 
 
-def _finding(result: Strategies) -> Iterator[str]:
+def _labels_given(result: Strategies) -> str:
+    if len(result.people) == 1:
+        person = result.people.iloc[0]
+        ahead = "not clearly" if person["strategy"] == UNCLASSIFIED else "clearly"
+        return (
+            f"The likeliest strategy is {_titled(result, person['likeliest'])}, with a probability "
+            f"of {person['probability']:.2f}. It is {ahead} ahead of the others."
+        )
     families = result.people["strategy"].map(result.families).value_counts()
     counts = [f"{result.titles[str(name)]} for {count:,}" for name, count in families.items()]
     if unclassified := int((result.people["strategy"] == UNCLASSIFIED).sum()):
         counts.append(f"none for {unclassified:,}")
-    yield f"Counting its two forms as one, the strategy that is clearly ahead is {listed(counts)}."
+    return (
+        f"Of {_counted(result, len(result.people))}, the strategy that is clearly ahead is "
+        f"{listed(counts)}. Here a strategy's plain and probabilistic forms count as one."
+    )
+
+
+def _titled(result: Strategies, likeliest: str) -> str:
+    return " = ".join(result.titles[name] for name in likeliest.split(" = "))
+
+
+def _finding(result: Strategies) -> Iterator[str]:
+    yield _labels_given(result)
     if result.against_cues:
         yield (
             f"{len(result.against_cues):,} of them mostly choose against the cues. Check --first "
             "and --lower-is-better."
         )
-    for name, rows in list(_groups(result).items())[:_GROUPS_SHOWN]:
+    groups = {} if _is_one_person(result) else _groups(result)
+    for name, rows in list(groups.items())[:_GROUPS_SHOWN]:
         top = rows.nlargest(1, "share").iloc[0]
         sure = "is" if top["protected_exceedance"] >= _SURE else "is not yet sure, but may be"
         yield (
@@ -111,15 +150,27 @@ def _finding(result: Strategies) -> Iterator[str]:
             f"{top.name}, with a share of {top['share']:.0%} (95% interval "
             f"{points_span(top['low'], top['high'], '.0f')})."
         )
-    for one, other in result.alike:
-        yield f"These stimuli cannot tell {result.titles[one]} from {result.titles[other]}."
+    yield from _alike(result)
+    noise = result.settings.noise
     recovered = result.recovered.drop(GUESSING).rename(result.titles)
-    choosers = f"On these stimuli, simulated choosers with {result.settings.noise:.0%} errors are"
+    choosers = f"On these stimuli, simulated users of the cues with {noise:.0%} errors are"
     if len(weak := recovered[recovered < _WELL_RECOVERED]):
         shares = listed([f"{share:.0%} for {name}" for name, share in weak.items()])
         yield f"{choosers} often missed: the share recognised is only {shares}."
     else:
         yield f"{choosers} recognised {recovered.min():.0%} of the time, at worst."
+
+
+def _alike(result: Strategies) -> Iterator[str]:
+    """A sentence for each set of strategies that predict alike."""
+    later = {other for _, other in result.alike}
+    for first in dict.fromkeys(one for one, _ in result.alike if one not in later):
+        others = [other for one, other in result.alike if one == first]
+        tied = result.people["likeliest"].str.split(" = ")
+        count = sum(first in its and not set(its).isdisjoint(others) for its in tied)
+        ahead = f"; they are jointly the likeliest for {_counted(result, count)}" if count else ""
+        rest = listed([result.titles[other] for other in others])
+        yield f"These stimuli cannot tell {result.titles[first]} from {rest}{ahead}."
 
 
 @section("The group")
@@ -157,7 +208,7 @@ def _group_section(result: Strategies) -> Iterator[Block]:
 @section("Which strategies these stimuli can tell apart")
 def _recovery_section(result: Strategies) -> Iterator[Block]:
     numbers = {name: str(place) for place, name in enumerate(result.confusion.columns, start=1)}
-    headings = numbers | {"other": "Other", UNCLASSIFIED: "None"}
+    headings = numbers | {"other": "Other", UNCLASSIFIED: "Unclear"}
     cells = result.confusion.map(lambda share: f"{100 * share:.0f}").rename(columns=headings)
     rows = [f"{numbers[name]} {result.titles[name]}" for name in result.confusion.index]
     cells.insert(0, "% of simulated choosers called", rows)
@@ -177,9 +228,7 @@ def _people_section(result: Strategies) -> Iterator[Block]:
         "Participant": people["participant"],
         **({"Condition": people["condition"]} if "condition" in people else {}),
         "Strategy": people["strategy"].map(titles),
-        "Likeliest": people["likeliest"].map(
-            lambda tied: " = ".join(titles[it] for it in tied.split(" = "))
-        ),
+        "Likeliest": [_titled(result, tied) for tied in people["likeliest"]],
         "Runner-up": people["runner_up"].map(titles),
         "Probability": people["probability"].map("{:.2f}".format),
         "Errors": people["error_rate"].map(lambda share: number(share, ".0%")),
@@ -197,14 +246,13 @@ def _people_section(result: Strategies) -> Iterator[Block]:
 @section("The data")
 def _data_section(result: Strategies) -> Iterator[Block]:
     cues = ", ".join(f"{cue}\xa0({validity:g})" for cue, validity in result.validities.items())
-    people = (
-        f"{result.people['participant'].nunique():,} {'SIMULATED ' * result.facts.simulated}people"
-    )
+    who = _everyone(result, "SIMULATED" * result.facts.simulated)
+    coding = ("Coding", f"The choice {result.facts.first!r} means the first option.")
     yield facts_table(
         [
-            ("Task", f"Which strategy does each of {people} use? {result.facts.trials:,} trials."),
+            ("Task", f"Name the strategy of {who}, from {result.facts.trials:,} trials."),
             ("Cues", f"{cues}, with these validities."),
-            ("Coding", f"The choice {result.facts.first!r} means the first option."),
+            *([] if result.facts.first == "first" else [coding]),
             *reading_facts(result.facts),
         ]
     )

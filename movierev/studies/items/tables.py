@@ -8,12 +8,13 @@ from functools import partial
 from pathlib import Path
 
 import pandas as pd
+from pandas.api.typing import DataFrameGroupBy
 
 from movierev.datasets.catalog import Dataset, Kind, find_dataset
 from movierev.datasets.load import load_dataset
 from movierev.errors import MovierevError
+from movierev.studies.own_tables import tables_in
 from movierev.tabular.columns import TableLike, UserTable, read_user_table
-from movierev.tabular.files import TABLE_SUFFIXES
 from movierev.tabular.frames import frame_grid
 
 TablesLike = TableLike | Iterable[TableLike] | Mapping[str, TableLike]
@@ -61,6 +62,8 @@ def published_tables(dataset: Dataset) -> dict[str, UserTable]:
 
 
 def _find_all(given: TablesLike, encoding: str | None) -> Iterator[_Found]:
+    if isinstance(given, DataFrameGroupBy):
+        given = {str(key): group for key, group in given}
     if isinstance(given, Mapping):
         for key, table in given.items():
             yield _Found((str(key), str(key), repr(key)), partial(read_user_table, table, encoding))
@@ -81,7 +84,7 @@ def _find(table: TableLike, otherwise: str, encoding: str | None) -> Iterator[_F
             yield _Found((name, full, full), partial(_as_it_is, its))
         return
     folder = Path(table).expanduser()
-    for file in _tables_in(folder) if folder.is_dir() else [table]:
+    for file in tables_in(folder) if folder.is_dir() else [table]:
         path = Path(file).expanduser().absolute()
         names = Path(path.name.removesuffix(".gz")).stem, f"{path.parent.name}/{path.name}"
         yield _Found((*names, os.path.normpath(path)), partial(read_user_table, file, encoding))
@@ -89,17 +92,3 @@ def _find(table: TableLike, otherwise: str, encoding: str | None) -> Iterator[_F
 
 def _as_it_is(table: UserTable) -> UserTable:
     return table
-
-
-def _tables_in(folder: Path) -> list[Path]:
-    """Hidden files and the lock files of spreadsheet programs are not the user's tables."""
-    files = [
-        file
-        for file in sorted(folder.glob("*"))
-        if file.suffix.lower() in (*TABLE_SUFFIXES, ".txt", ".dat")
-        and not file.name.lower().startswith((".", "~$", "readme", "licen"))
-        and not file.is_dir()
-    ]
-    if not files:
-        raise MovierevError(f"{folder}: The folder holds no tables, such as .csv or .xlsx files.")
-    return files

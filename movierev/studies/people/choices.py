@@ -8,8 +8,6 @@ import numpy as np
 import pandas as pd
 
 from movierev import limits
-from movierev.datasets.catalog import Kind, find_dataset
-from movierev.datasets.tables import published_table
 from movierev.errors import MovierevError
 from movierev.flexibility.scales import Flexibility
 from movierev.models.cue_units import asks_for_units, units_of, with_units
@@ -27,9 +25,10 @@ from movierev.studies.people.choice_result import Choices
 from movierev.studies.people.person_fits import Person, fit_people
 from movierev.studies.people.person_tables import FittedPeople
 from movierev.studies.people.readers.choice_table import SIMULATED_BY
+from movierev.studies.people.readers.given_tables import ChoiceTables, each_table
 from movierev.studies.people.readers.joining import AnsweredTrials, answered_trials
 from movierev.studies.people.settings import TRAINING_TRIALS, ChoiceSettings
-from movierev.tabular.columns import TableLike, UserTable
+from movierev.tabular.columns import UserTable
 from movierev.tabular.grid import plain_name
 
 BLOCKS = 5
@@ -46,7 +45,7 @@ class ChoiceData:
 
 
 def choices(
-    *tables: TableLike,
+    *tables: ChoiceTables,
     participant: str | None = None,
     choice: str | None = None,
     cues: str | Iterable[str] | None = None,
@@ -71,8 +70,8 @@ def choices(
     `evaluate`.
 
     Args:
-        tables: Files or DataFrames, with both options' attributes or their differences, or a name
-            from `datasets()`.
+        tables: Files, folders or DataFrames, with both options' attributes or their differences,
+            or a name from `datasets()`.
         participant, choice, day: Those columns, unless they have these names.
         cues: Attributes (price, or price1:price2), or columns of differences.
         first: The choice that means the first option, unless that is plain.
@@ -96,9 +95,7 @@ def choices(
         replications=replications,
         seed=seed,
     )
-    if not tables:
-        raise MovierevError("Give a table of choices.")
-    given = [published_table(it) if (it := find_dataset(t, Kind.choices)) else t for t in tables]
+    given = each_table(tables)
     return run_study(STUDY, settings, given, models, home, jobs, scheduler, progress, encoding)
 
 

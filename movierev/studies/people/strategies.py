@@ -9,8 +9,7 @@ import numpy as np
 import pandas as pd
 
 from movierev import limits
-from movierev.datasets.catalog import Kind, find_dataset
-from movierev.datasets.tables import published_table
+from movierev.datasets.catalog import DATASETS
 from movierev.errors import MovierevError
 from movierev.flexibility.scales import Flexibility
 from movierev.models.base import Floats, Integers
@@ -30,6 +29,7 @@ from movierev.studies.people.classification import (
     weigh,
 )
 from movierev.studies.people.readers.choice_table import SIMULATED_BY
+from movierev.studies.people.readers.given_tables import ChoiceTables, each_table
 from movierev.studies.people.readers.joining import AnsweredTrials, ChoiceFacts, answered_trials
 from movierev.studies.people.settings import StrategySettings
 from movierev.studies.people.strategy_rules import (
@@ -112,7 +112,7 @@ class StrategyData:
 
 
 def strategies(
-    *tables: TableLike,
+    *tables: ChoiceTables,
     validities: Validities | None = None,
     participant: str | None = None,
     choice: str | None = None,
@@ -145,15 +145,9 @@ def strategies(
         noise: The error rate of the simulated choosers.
         simulations: Simulated choosers of each strategy.
     """
-    if not tables:
-        raise MovierevError("Give a table of choices.")
-    datasets = [find_dataset(table, Kind.choices) for table in tables]
-    given = [
-        published_table(it) if it else table for it, table in zip(datasets, tables, strict=True)
-    ]
-    if validities is None and len(tables) == 1:
-        stated = tables[0].attrs.get("validities") if isinstance(tables[0], pd.DataFrame) else None
-        validities = datasets[0].validity_by_cue if datasets[0] else stated
+    given = each_table(tables)
+    if validities is None and len(given) == 1:
+        validities = _stated_validities(given[0])
     own = own_strategies(add, _OTHER_COLUMNS)
     settings = StrategySettings(
         validities=validities,
@@ -171,6 +165,13 @@ def strategies(
     )
     study = replace(STUDY, read=partial(_read, own=own))
     return run_study(study, settings, given, None, home, jobs, scheduler, progress, encoding)
+
+
+def _stated_validities(table: TableLike | UserTable) -> Validities | None:
+    """A published set has its own, also as a DataFrame."""
+    if isinstance(table, UserTable):
+        return DATASETS[table.name].validity_by_cue
+    return table.attrs.get("validities") if isinstance(table, pd.DataFrame) else None
 
 
 def _read(given: StrategySettings, inputs: Inputs, own: tuple[Strategy, ...] = ()) -> StrategyData:

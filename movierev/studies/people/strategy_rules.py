@@ -82,8 +82,8 @@ def own_strategies(given: OwnStrategies, taken: Iterable[str] = ()) -> tuple[Str
     else:
         entries = [given] if callable(given) else split_names(given or ())
         named = [
-            (it, imported(it)) if isinstance(it, str) else (getattr(it, "__name__", "own"), it)
-            for it in entries
+            (it, imported(it)) if isinstance(it, str) else (_name_of(it, place), it)
+            for place, it in enumerate(entries, start=1)
         ]
     names = {OTHER, UNCLASSIFIED, *taken, *(strategy.name for strategy in STRATEGIES)}
     for name, function in named:
@@ -100,6 +100,11 @@ def own_strategies(given: OwnStrategies, taken: Iterable[str] = ()) -> tuple[Str
         Strategy(name, default_title(name), partial(_each_trial, name, function), signs_only=False)
         for name, function in named
     )
+
+
+def _name_of(function: object, place: int) -> str:
+    name = getattr(function, "__name__", "")
+    return name if name.isidentifier() else f"own_{place}"
 
 
 def _each_trial(

@@ -8,7 +8,7 @@ import pandas as pd
 from movierev.report.charts.accuracy import accuracy_by_model, learning_curves
 from movierev.report.document import Block, Chart, Level, Table, section
 from movierev.report.views.sections.tables import table_of_models
-from movierev.report.wording import listed, model_name, number, points_span
+from movierev.report.wording import MOST_DRAWS, listed, model_name, number, points_span
 from movierev.studies.accuracy import AccuracyResult
 
 
@@ -65,7 +65,7 @@ def _accuracy_table(result: AccuracyResult, draws: int, spec: str) -> Table:
             "Accuracy": format(model["overall"], spec),
             "95% interval": points_span(model["mean_low"], model["mean_high"]),
             "First draw": format(model["accuracy"], spec) if draws else "",
-            f"5-95% of {draws}": points_span(model["low"], model["high"]) if draws else "",
+            MOST_DRAWS: points_span(model["low"], model["high"]) if draws else "",
             "Cues looked up": number(model.get("cues_looked_up", math.nan), ".1f"),
             "Flexibility": number(model["rank_score"]),
             "Paper's flexibility": number(model["paper_rank_score"]),
@@ -80,7 +80,7 @@ def _accuracy_table(result: AccuracyResult, draws: int, spec: str) -> Table:
         "as measured here or as the paper has it.",
         detail_columns=[
             "First draw",
-            f"5-95% of {draws}",
+            MOST_DRAWS,
             "Paper's flexibility" if result.settings.ranks != "paper" else "Cues looked up",
         ],
     )

@@ -56,7 +56,11 @@ def _trends(advantage: Advantage) -> Iterator[str]:
     elif len(known):
         yield "No feature of the environments clearly goes with the flexible models' advantage."
     if not math.isnan(advantage.per_doubling["low"]):
-        yield f"Twice the training items change it by {_points(advantage.per_doubling)}."
+        grows = advantage.per_doubling["estimate"] >= 0
+        yield (
+            f"With twice the training items, the advantage {'grows' if grows else 'shrinks'} by "
+            f"{_points(advantage.per_doubling, 1 if grows else -1)}."
+        )
 
 
 def _points(mean: Mapping[str, float], sign: int = 1) -> str:
@@ -147,4 +151,6 @@ def advantage_section(result: Comparison) -> Iterator[Block]:
             "Advantage": (100 * sizes["estimate"]).map(number, spec=".1f"),
             "95% interval": list(map(points_span, sizes["low"], sizes["high"])),
         }
-        yield Table("advantage_by_size", pd.DataFrame(cells), caption)
+        yield Table(
+            "advantage_by_size", pd.DataFrame(cells), "The advantage by training size, in points."
+        )

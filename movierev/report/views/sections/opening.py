@@ -55,7 +55,7 @@ def accuracy_document(
         return Document(
             title,
             f"The best {noun} {subject} is {leader(result)}",
-            [best, *further, *caveats, why],
+            [best, *caveats, *further, why],
             sections,
             [task],
             terms=_INTERVAL if result.accuracy["mean_low"].notna().any() else {},

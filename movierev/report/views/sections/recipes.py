@@ -15,17 +15,29 @@ from movierev.models import MODELS, PAPER_MODELS
 from movierev.recording.runs import current_versions
 from movierev.report.document import Recipe
 from movierev.report.wording import listed
+from movierev.schema import variables
 from movierev.settings import Settings
 from movierev.store.film_data import film_data
-from movierev.store.snapshots.read import read_snapshot
+from movierev.store.snapshots.read import load_movies, read_snapshot
 from movierev.store.warehouse import Warehouse
 from movierev.studies.accuracy import AccuracyResult
 from movierev.studies.movies.films import find_films
 from movierev.studies.movies.selection import Selection
+from movierev.studies.movies.settings import FilmSettings
 from movierev.studies.own_tables import TablesResult
 from movierev.years import format_years
 
 _CHOSEN_FROM_DATA = ("test_years", "ranking", "criterion", "cues")
+_USUAL_FILMS = {
+    "train_year": FilmSettings.train_year,
+    "top": FilmSettings.top,
+    "as_of": None,
+    "test_years": "2001-2010",
+    "ranking": "gross_domestic",
+    "criterion": "gross_domestic",
+    "cues": "budget,critic_reviews,imdb_score,imdb_votes",
+}
+"""The settings that the bundled films give when nothing is asked for."""
 
 
 @dataclass(frozen=True)
@@ -158,7 +170,9 @@ def films_recipe(
     # The variations reach beyond the run's own films and cues.
     used = seen.collections if varied else [name for its in seen.origin.values() for name in its]
     all_bundled = all(name.startswith("bundled-") for name in used)
-    by_default = all_bundled and _bundled_films_give(selection, _CHOSEN_FROM_DATA)
+    by_default = all_bundled and (
+        _is_the_usual_run(selection) or _bundled_films_give(selection, _CHOSEN_FROM_DATA)
+    )
     bundled = by_default or (all_bundled and _bundled_films_give(selection, ()))
     # A snapshot leaves these out, so the recipient ingests them by name.
     published = [] if bundled else sorted(set(filter(None, map(_dataset_of, seen.collections))))
@@ -223,6 +237,24 @@ def _otherwise_bundled(selection: Selection[Any]) -> bool:
     seen = selection.provenance
     others = {name: size for name, size in seen.collections.items() if not _dataset_of(name)}
     return theirs == {"collections": others, "decisions": seen.decisions}
+
+
+def _is_the_usual_run(selection: Selection[Any]) -> bool:
+    """The default run's films, which the bundled table of movies shows without a warehouse."""
+    settings = selection.settings
+    if replace(settings, **_USUAL_FILMS) != settings:
+        return False
+    columns = {variables()[name].column: name for name in (selection.criterion, *selection.cues)}
+    movies = load_movies().rename(columns=columns)
+    movies = movies[movies["year"].isin([settings.train_year, *selection.test_years])]
+    top = movies[movies["rank"] <= settings.top].sort_values(["year", "rank"])
+    numbers = dict.fromkeys(["year", "rank", *columns.values()], "float64")
+    ours, theirs = (
+        films[selection.films.columns].astype(numbers).to_csv(index=False)
+        for films in (selection.films, top)
+    )
+    known = movies.groupby("year")[selection.criterion].count().tolist()
+    return ours == theirs and known == selection.provenance.known
 
 
 def _bundled_films_give(selection: Selection[Any], left_to_the_data: Sequence[str]) -> bool:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from movierev.report.document import Block, Level, Paragraph, Table, section
 from movierev.report.views.sections.tables import without_empty_columns
-from movierev.report.wording import SCALES, number, span
+from movierev.report.wording import MOST_DRAWS, SCALES, number, span
 from movierev.stats.tradeoff import Tradeoff
 from movierev.studies.accuracy import AccuracyResult
 
@@ -115,7 +115,7 @@ def _row(
         share = f"found {draws.notna().mean():.0%}"
     return {
         "First draw": own,
-        f"5-95% of {len(draws)}": span(fifth, ninety_fifth, ".0f" if is_aic else ".2f"),
+        MOST_DRAWS: span(fifth, ninety_fifth, ".0f" if is_aic else ".2f"),
         "In draws": share,
         "All draws": number(estimate, missing=absent),
         "95% interval": span(low, high),

@@ -12,6 +12,26 @@ from movierev.report.views.sections.opening import ORDINALS
 from movierev.report.wording import model_name, number, variable_name
 from movierev.studies.movies.robustness import Robustness
 
+_YES = {
+    "flexibility_helps": "Flexibility helps",
+    "simpler_model_wins": "Simpler wins",
+    "peak_replicates": "Paper's peak",
+}
+_VARIED = {
+    "nothing": "As given",
+    "train_year": "Training year: ",
+    "train_pairs": "Training pairs: ",
+    "cues": "Cues: ",
+    "ranking": "Top films by ",
+}
+_POOLED = {"train_year": "Other training years", "ranking": "Other lists of top films"}
+_SCALES = {
+    "measured": "Scale: measured ranks",
+    "paper": "Scale: the paper's ranks",
+    "noise": "Scale: fit to noise",
+    "raw": "Scale: raw recovery",
+}
+
 
 @section("Other ways to run the analysis")
 def specifications_section(result: Robustness) -> Iterator[Block]:
@@ -19,15 +39,10 @@ def specifications_section(result: Robustness) -> Iterator[Block]:
     yield Chart(
         "specifications",
         specification_curve(result.table),
-        f"Each specification's contrast with its 95% interval, from {result.settings.draws} "
-        "draws, and its r.",
+        "A specification is one way to run the analysis. Here is each one's contrast with its "
+        f"95% interval, from {result.settings.draws} draws, and its r.",
     )
     yield from _by_choice(result.table)
-    yield Paragraph(
-        "A specification is one way to run the analysis. Each line sums up those that make that "
-        "choice: the median r with all models and with those that use the cues, and how many say "
-        "yes to each of the three questions."
-    )
     yield Paragraph(learning_finding(result.learning_curves), Level.PAGE)
     yield learning_chart(result.learning_curves)
     yield learning_table(result.learning_curves, Level.DETAILS)
@@ -65,31 +80,48 @@ def learning_finding(curves: pd.DataFrame) -> str:
     return f"{last}. A heuristic is best with {holds:,}{between}."
 
 
-def _by_choice(table: pd.DataFrame) -> Iterator[Table]:
-    varied = (
-        table["varied"].str.replace("_", " ") + ": " + table["choice"].fillna("").map(variable_name)
-    )
-    choices = [
-        varied.replace("nothing: ", "as given"),
-        table["log"].map({False: "raw cues", True: "log cues"}),
-        "scale: " + table["scale"],
-        table["cue_users_only"].map({False: "all models", True: "cue users only"}),
+def _by_choice(table: pd.DataFrame) -> Iterator[Block]:
+    """A summary has one row for all the other years, and one for all the other top lists."""
+    choice = table["choice"].fillna("")
+    named = table["varied"].map(_VARIED) + choice.map(variable_name)
+    pooled = table["varied"].map(_POOLED)
+    in_brief = [
+        pooled.fillna(named),
+        table["log"].map({True: "Log cues"}),
+        table["scale"].map(_SCALES),
     ]
+    further = [
+        table["log"].map({False: "Raw cues"}),
+        table["cue_users_only"].map({False: "All models", True: "Models that use the cues"}),
+        named.where(pooled.notna()),
+    ]
+    has_both = bool(table["cue_users_only"].any())
     rows = [
         {
-            "Choice": name,
+            "Way to run it": name,
             "Best model": model_name(its["best_model"].mode().iloc[0]),
-            "r": number(its.loc[~its["cue_users_only"], "r"].median()),
-            "r, users": number(its.loc[its["cue_users_only"], "r"].median()),
-            "Ways": len(its),
-            **{f"Yes: {nth}": (its[key] == "yes").sum() for key, nth in ORDINALS.items()},
+            **{
+                heading: f"{(its[key] == 'yes').sum():,} of {len(its):,}"
+                for key, heading in _YES.items()
+            },
+            "r": number(its.loc[its["cue_users_only"] == has_both, "r"].median()),
+            "r, all models": number(its.loc[~its["cue_users_only"], "r"].median()),
         }
-        for choice in choices
-        for name, its in table.groupby(choice, sort=False)
+        for names in (*in_brief, *further)
+        for name, its in table.groupby(names, sort=False)
     ]
     cells = pd.DataFrame(rows)
-    yield Table(
-        "specifications", cells.drop(columns="Best model"), "The specifications, by choice."
+    yield Paragraph(
+        "How many ways to run the analysis say yes to each question, and their median correlation "
+        f"r of flexibility with accuracy{', among the models that use the cues' * has_both}:"
     )
-    best = cells[["Choice", "Best model"]]
+    yield Table(
+        "specifications",
+        cells.drop(columns=["Best model", *([] if has_both else ["r, all models"])]),
+        "Each row sums up the specifications that make that choice.",
+        detail_columns=["r, all models"],
+        summary_rows=sum(names.nunique() for names in in_brief),
+        all_rows_hint="--details has each year and top list.",
+    )
+    best = cells[["Way to run it", "Best model"]]
     yield Table("best_by_choice", best, "The model that is most often best.", 2, Level.DETAILS)

@@ -23,7 +23,7 @@ def curve_section(result: AccuracyResult) -> Iterator[Block]:
         listed([model_name(name) for name in names])
         for names in (decline.most_flexible, decline.near_peak)
     )
-    interval = points_span(decline.low, decline.high, "z.1f")
+    interval = points_span(decline.low, decline.high)
     yield Paragraph(
         f"Whether accuracy declines is tested directly, by setting the most flexible ({most}) "
         f"against those near the flexibility where a peak would lie ({others}). The second "

@@ -5,7 +5,12 @@ from dataclasses import dataclass
 import pandas as pd
 
 from movierev.errors import MovierevError
-from movierev.studies.people.readers.cue_columns import Sides, cues_named, find_cues
+from movierev.studies.people.readers.cue_columns import (
+    Sides,
+    cues_named,
+    find_cues,
+    in_order_of_number,
+)
 from movierev.studies.people.readers.experiment_logs import (
     first_button,
     is_experiment_log,
@@ -61,7 +66,7 @@ class Trials:
 
 
 def read_trials(grid: Grid, given: ChoiceColumns, file: str) -> Trials:
-    """`file` names the person in an experiment's log that does not."""
+    """`file` names the person in a table of one person that does not."""
     grid, choice = survey_trials(grid, given.choice), given.choice
     lines, is_log = len(grid.lines), is_experiment_log(grid)
     if is_log:
@@ -72,10 +77,11 @@ def read_trials(grid: Grid, given: ChoiceColumns, file: str) -> Trials:
         "day": find_column(grid, "day", given.day),
         "condition": find_column(grid, "condition", given.condition_column),
     }
-    for role in ("choice",) if is_log else ("participant", "choice"):
-        if named[role] is None:
-            raise name_it(role, grid.columns)
-    frame = _labels_by_role(grid, named, file if is_log else None)
+    if named["participant"] is None and not (is_log or _is_of_one_person(grid)):
+        raise MovierevError(f"{name_it('participant', grid.columns)} If none is it, add one.")
+    if named["choice"] is None:
+        raise name_it("choice", grid.columns)
+    frame = _labels_by_role(grid, named, file if is_log or not named["participant"] else None)
     if (trial := find_column(grid, "trial")) and is_numeric(grid, trial):
         frame["trial"] = grid.numbers(trial, units=True)
         _require_no_repeats(grid, frame)
@@ -105,10 +111,12 @@ def read_trials(grid: Grid, given: ChoiceColumns, file: str) -> Trials:
     for name in cues_named(given.lower_is_better or (), cues):
         table[name] = 0 - table[name]
     used.update(*(cue.columns for cue in cues.values()), [] if design is None else ["study"])
+    # Numbered cues may have been saved as cue1, cue10, cue2; validities are given by their numbers.
+    order = list(table) if given.cues is not None else in_order_of_number(list(table))
     return Trials(
         frame=frame,
         # Rounding keeps 0.3 - 0.1 equal to 0.4 - 0.2.
-        differences=pd.DataFrame({name: it.round(10) for name, it in table.items()}, frame.index),
+        differences=pd.DataFrame({name: table[name].round(10) for name in order}, frame.index),
         sides=sides,
         first=first,
         columns=named,
@@ -117,6 +125,21 @@ def read_trials(grid: Grid, given: ChoiceColumns, file: str) -> Trials:
         sittings=_sittings(grid, frame) if is_log else set(),
         design=design,
     )
+
+
+def _is_of_one_person(grid: Grid) -> bool:
+    """No trial's number comes again, and no column falls into stretches as people's names would."""
+    roles = ("day", "session", "block", "condition")
+    parts = [column for role in roles if (column := find_column(grid, role))]
+    if trial := find_column(grid, "choice set"):
+        keys = [*parts, trial, *filter(None, [find_column(grid, "option")])]
+        if pd.DataFrame({key: grid.texts(key) for key in keys}).duplicated().any():
+            return False
+    for column in (column for column in grid.columns if column not in (*parts, trial)):
+        cells = grid.texts(column)
+        if 1 < cells.nunique() == (cells != cells.shift()).sum() <= len(cells) / 3:
+            return False
+    return True
 
 
 def _labels_by_role(grid: Grid, named: dict[str, str | None], person: str | None) -> pd.DataFrame:

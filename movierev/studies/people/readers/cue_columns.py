@@ -30,6 +30,8 @@ _OUTCOME = re.compile(r"(?i)chose|selected|picked|correct|(?<![a-z])rt$")
 _OUTCOME_IF_BINARY = re.compile(r"(?i)choice|target")
 _DIFFERENCE = re.compile(r"cue\d+_difference")
 _HOW_TO_PAIR = "pairs of columns as FIRST:SECOND"
+_MOST_LEVELS = 3
+"""Text of more kinds names the options rather than describes them."""
 
 log = logging.getLogger(__name__)
 
@@ -75,11 +77,27 @@ def find_cues(
     # A lone x1 and x2 with negative values are as likely two columns of differences.
     if len(attributes) > 1 or not all(_may_be_differences(grid, c) for c in attributes.values()):
         return attributes
+    for cue in (cue for pairs in readings for cue in pairs.values() if not attributes):
+        _require_numbers(grid, cue.columns)
     raise MovierevError(
         "No attributes come in pairs such as price1 and price2, and not every column is a cue: one "
         f"may give the answer away. With --cues, name {_HOW_TO_PAIR}, or columns of first minus "
         f"second. There are: {', '.join(columns[:40])}."
     )
+
+
+def _require_numbers(grid: Grid, pair: Sequence[str]) -> None:
+    values = {value for column in pair for value in grid.texts(column).unique() if value}
+    if len(values) <= _MOST_LEVELS and all(_is_text(grid, column) for column in pair):
+        raise MovierevError(
+            f"{' and '.join(pair)} hold text ({', '.join(sorted(values))}), and a cue "
+            "needs numbers. Write 1 where it speaks for the option and 0 where it does not, or "
+            "name other --cues."
+        )
+
+
+def _is_text(grid: Grid, column: str) -> bool:
+    return len(grid.known(column)) > 0 and not is_numeric(grid, column)
 
 
 def cues_named(names: Iterable[str], cues: Mapping[str, CueColumns]) -> set[str]:
@@ -89,6 +107,13 @@ def cues_named(names: Iterable[str], cues: Mapping[str, CueColumns]) -> set[str]
         if plain_name(name) not in by_plain_name:
             raise MovierevError(f"--lower-is-better: {unknown_name('cue', name, list(cues))}")
     return {name if name in cues else by_plain_name[plain_name(name)] for name in names}
+
+
+def in_order_of_number(cues: list[str]) -> list[str]:
+    """Cues whose names differ only in a number, by that number. Any others stay as they are."""
+    parts = {cue: re.split(r"(\d+)", cue) for cue in cues}
+    is_series = len({tuple(its[::2]) for its in parts.values()}) == 1
+    return sorted(cues, key=lambda cue: list(map(int, parts[cue][1::2]))) if is_series else cues
 
 
 def has_pairs(grid: Grid) -> bool:

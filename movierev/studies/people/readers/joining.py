@@ -1,5 +1,6 @@
 """Join tables of choices into each person's answered trials, in order of time."""
 
+import logging
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,6 +18,8 @@ from movierev.studies.people.readers.overlaps import (
 )
 from movierev.studies.people.settings import ChoiceColumns
 from movierev.tabular.columns import UserTable
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,8 @@ def answered_trials(sources: Sequence[UserTable], given: ChoiceColumns) -> Answe
     require_no_copies(sources, names)
     read = _read_alike(sources, names, given)
     require_one_study(read, names)
+    if read[0].columns["participant"] is None:
+        log.info("Each table is read as one person's. If a column names people, add --participant.")
     frame = pd.concat([trials.frame for trials in read], ignore_index=True)
     listed, frame = len(frame), frame.dropna(subset="choice")
     if frame.empty:

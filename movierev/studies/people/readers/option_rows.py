@@ -160,7 +160,8 @@ def option_cues(
         names = [
             name
             for name in free
-            if describes(grid, name, CueColumns((name,)))
+            if name not in usual_columns(free, "option")
+            and describes(grid, name, CueColumns((name,)))
             and pd.Series(rows.difference(grid, name)).nunique() > 1
         ]
     if not names:

@@ -11,8 +11,9 @@ from movierev.tabular.grid import Grid, is_unknown, plain_name
 # In order of preference, as `plain_name` writes them.
 _USUAL_NAMES = {
     "participant": "participant participantid subject subjectid subj respondent person id vp "
-    "respondentid respid personid subjid subjectnr pid individual prolificpid workerid responseid",
-    "choice": "choice chosen response outcome selected picked",
+    "respondentid respid personid subjid subjectnr pid individual prolificpid workerid responseid "
+    "participantnumber participantnr participantcode subjectnumber subjectno subno sub ppt pp",
+    "choice": "choice chosen response outcome selected picked decision resp",
     "day": "day",
     "trial": "trial",
     "condition": "condition",
