@@ -39,10 +39,13 @@ GROUP BY variable
 
 _OVERVIEW = {
     "collections": "FROM collections",
+    # The first gives all its films their count, and the next only fill its gaps.
     "counts_from": """
-        SELECT variable, collection FROM chosen JOIN variables USING (variable)
-        WHERE grows AND source <> 'correction'
-        GROUP BY ALL ORDER BY variable, count(*) DESC, collection
+        SELECT variable, seen.collection FROM observations AS seen
+        JOIN variables USING (variable) JOIN chosen AS won USING (imdb_id, variable)
+        WHERE grows AND seen.preference = 1 AND won.source <> 'correction'
+        GROUP BY ALL HAVING bool_or(seen.collection = won.collection)
+        ORDER BY variable, avg((seen.collection = won.collection)::INT) DESC, count(*) DESC, 2
     """,
     "conflicts": "FROM conflicts",
     "waiting": "FROM waiting",
@@ -78,7 +81,7 @@ SELECT
         WHEN count(seen.preference) OVER (PARTITION BY variable) = 1 THEN 'the only source'
         WHEN chosen AND seen.majority THEN 'first in order of a majority'
         WHEN chosen THEN 'first in the order of sources'
-        WHEN won.majority AND NOT seen.majority THEN 'outvoted'
+        WHEN won.majority AND abs(seen.value / won.value - 1) > 0.1 THEN 'outvoted'
         ELSE 'later in the order of sources'
     END AS why,
     seen.value_high, seen.text, seen.raw_sha256,

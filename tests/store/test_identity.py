@@ -1,25 +1,28 @@
-import pytest
-
 GROSS = "SELECT imdb_id, gross_domestic_usd FROM movies WHERE gross_domestic_usd IS NOT NULL"
 
 
-@pytest.mark.parametrize(
-    ("known", "typed"),
-    [
-        ("The Glass Orchard", "Glass Orchard, The"),
-        ("Salt & Ember", "salt and ember"),
-        ("Café Noël", "Cafe Noel"),
-        ("Tin Harbour 2", "Tin Harbour II"),
-        ("Tin Harbour: Afterglow", "Tin Harbour - Afterglow 3D"),
-        ("Tin Harbour", "Tin Harbour (2004)"),
-        ("千の灯", "千の灯"),
-    ],
-)
-def test_spellings_of_a_title_match(say, rows, known, typed):
-    say("omdb", [("tt9000001", known, 2004)])
-    say("vega", [(None, typed, 2005, "gross_domestic", 5e6, "USD")])
-    assert rows(GROSS) == [("tt9000001", 5_000_000)]
-    assert rows("SELECT title, year FROM movies") == [(known, 2004)]
+def test_spellings_of_a_title_match(say, rows):
+    known_and_typed = {
+        1974: ("The Glass Orchard", "Glass Orchard, The"),
+        1980: ("Salt & Ember", "salt and ember"),
+        1986: ("Café Noël", "Cafe Noel"),
+        1992: ("Tin Harbour 2", "Tin Harbour II"),
+        1998: ("Tin Harbour: Afterglow", "Tin Harbour - Afterglow 3D"),
+        2004: ("Tin Harbour", "Tin Harbour (2004)"),
+        2010: ("千の灯", "千の灯"),
+    }
+    films = [(f"tt900{year}", known, year) for year, (known, _) in known_and_typed.items()]
+    say("omdb", films)
+    say(
+        "vega",
+        [
+            (None, typed, year + 1, "gross_domestic", 1000 * year, "USD")
+            for year, (_, typed) in known_and_typed.items()
+        ],
+    )
+    assert rows("SELECT imdb_id, title, year, gross_domestic_usd FROM movies ORDER BY year") == [
+        (*film, 1000 * film[2]) for film in films
+    ]
 
 
 def test_a_row_is_provisional_until_its_id_arrives_and_is_not_given_to_a_remake(say, rows):

@@ -1,14 +1,20 @@
 import json
+import shutil
 
 import pytest
 
 import movierev
 from movierev import MovierevError
+from movierev.store.insertion import store
+from movierev.store.stored_rows import StoredRows
+from movierev.store.warehouse import Warehouse
 
 
 @pytest.fixture(autouse=True)
-def one_film(say):
-    say("omdb", [("tt9000001", "=1+1", 2003)])
+def one_film(home, built_once, document):
+    film = StoredRows.from_documents([document("omdb", [("tt9000001", "=1+1", 2003)])])
+    template = built_once("one-film", lambda folder: store(film, Warehouse(folder)))
+    shutil.copytree(template, home, dirs_exist_ok=True)
 
 
 @pytest.mark.parametrize(

@@ -8,22 +8,28 @@ from movierev.schema import tables
 ECHO = ("tt9000001", "Echo", 2003)
 
 
-@pytest.mark.parametrize(
-    ("said", "chosen"),
-    [
-        ({"vega": 10e6, "omdb": 90e6}, 10e6),
-        ({"vega": 90e6, "omdb": 10e6}, 90e6),
-        ({"fivethirtyeight": 20e6, "vega": 90e6, "omdb": 91e6}, 90e6),
-        ({"fivethirtyeight": 20e6, "vega": 50e6, "omdb": 91e6}, 20e6),
-        ({"fivethirtyeight": 92e6, "vega": 90e6, "omdb": 91e6}, 92e6),
-    ],
-)
-def test_the_order_of_sources_decides_unless_a_majority_overrules_it(say, rows, said, chosen):
-    for source, gross in said.items():
-        say(source, [(*ECHO, "gross_domestic", gross, "USD")])
-    assert rows("SELECT gross_domestic_usd FROM movies") == [(chosen,)]
-    far_off = sum(not 0.8 < gross / chosen < 1.25 for gross in said.values())
-    assert len(rows("FROM conflicts")) == far_off
+def test_the_order_of_sources_decides_unless_a_majority_overrules_it(say, rows):
+    sources = ("fivethirtyeight", "vega", "omdb")
+    said_and_chosen = [
+        ((None, 10e6, 90e6), 10e6),
+        ((None, 90e6, 10e6), 90e6),
+        ((20e6, 90e6, 91e6), 90e6),
+        ((20e6, 50e6, 91e6), 20e6),
+        ((92e6, 90e6, 91e6), 92e6),
+    ]
+    films = [(f"tt900000{n}", f"Film {n}", 2000 + n) for n in range(len(said_and_chosen))]
+    for place, source in enumerate(sources):
+        grosses = zip(films, (said[place] for said, _ in said_and_chosen), strict=True)
+        say(source, [(*film, "gross_domestic", gross, "USD") for film, gross in grosses if gross])
+    assert rows("SELECT gross_domestic_usd FROM movies ORDER BY imdb_id") == [
+        (chosen,) for _, chosen in said_and_chosen
+    ]
+    assert rows("SELECT imdb_id, count(*) FROM conflicts GROUP BY ALL ORDER BY ALL") == [
+        ("tt9000000", 1),
+        ("tt9000001", 1),
+        ("tt9000002", 1),
+        ("tt9000003", 2),
+    ]
 
 
 def test_won_never_pass_for_dollars(say, rows):
@@ -33,21 +39,20 @@ def test_won_never_pass_for_dollars(say, rows):
     assert "no stated currency" in rows("SELECT problem FROM set_aside")[0][0]
 
 
-@pytest.mark.parametrize(
-    ("variable", "value", "reason"),
-    [
-        ("imdb_score", 71, "outside 1 to 10"),
-        ("imdb_votes", 10.5, "whole number"),
-        ("gross_domestic", -5, "outside"),
-        ("gross_domestic", float("inf"), "not a number"),
-        ("budget", None, "not a number"),
-    ],
-)
-def test_a_bad_value_is_set_aside_and_the_rest_goes_in(say, rows, variable, value, reason):
-    summary = say("omdb", [(*ECHO, variable, value), (*ECHO, "critic_reviews", 40)])
-    assert summary[["added", "set_aside"]].to_numpy().tolist() == [[2, 1]]
+def test_a_bad_value_is_set_aside_and_the_rest_goes_in(say, rows):
+    reasons = {
+        ("imdb_score", 71): "outside 1 to 10",
+        ("imdb_votes", 10.5): "whole number",
+        ("gross_domestic", -5): "outside",
+        ("gross_domestic", float("inf")): "not a number",
+        ("budget", None): "not a number",
+    }
+    summary = say("omdb", [(*ECHO, *bad) for bad in reasons] + [(*ECHO, "critic_reviews", 40)])
+    assert summary[["added", "set_aside"]].to_numpy().tolist() == [[6, 5]]
     assert rows("SELECT variable FROM observations") == [("critic_reviews",)]
-    assert reason in rows("SELECT problem FROM set_aside")[0][0]
+    found = {row[:2]: row[2] for row in rows("SELECT variable, value, problem FROM set_aside")}
+    for bad, reason in reasons.items():
+        assert reason in found[bad]
 
 
 def test_growing_counts_come_from_the_fullest_collection_alone_in_a_run(say, rows):
@@ -56,6 +61,14 @@ def test_growing_counts_come_from_the_fullest_collection_alone_in_a_run(say, row
     say("omdb", [(*film, "imdb_votes", 900) for film in films[2:]], "new", datetime(2026, 1, 1))
     assert rows("SELECT imdb_votes FROM movies ORDER BY imdb_id") == [*[(100,)] * 3, (900,)]
     assert rows("SELECT value FROM chosen_in([2003])") == [(100,)] * 3
+
+
+def test_status_names_the_collections_of_a_count_in_the_order_in_which_they_speak(say, cli):
+    films = [(f"tt900000{number}", f"Film {number}", 2003) for number in range(5)]
+    top = [(*film, "gross_domestic", 5e6, "USD") for film in films[:2]]
+    say("omdb", top + [(*film, "imdb_votes", 100) for film in films[:2]], "top")
+    say("omdb", [(*film, "imdb_votes", 900) for film in films[1:]], "rest")
+    assert "imdb_votes from top, then rest" in " ".join(cli("status").stdout.split())
 
 
 def test_copies_have_no_vote(say, rows):
