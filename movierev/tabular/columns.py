@@ -15,6 +15,7 @@ from movierev.errors import MovierevError
 from movierev.tabular.files import read_limited
 from movierev.tabular.frames import content_checksum, frame_grid
 from movierev.tabular.grid import Grid, holds_numbers, read_grid
+from movierev.tabular.signs import signs_as_numbers
 
 TableLike = str | os.PathLike[str] | pd.DataFrame
 
@@ -51,7 +52,7 @@ def read_user_table(table: TableLike, encoding: str | None = None) -> UserTable:
         raise MovierevError(f"Expected a file's path or a DataFrame, not {type(table).__name__}.")
     try:
         if isinstance(table, pd.DataFrame):
-            grid = frame_grid(table)
+            grid = signs_as_numbers(frame_grid(table))
             return UserTable(grid, None, content_checksum(grid))
         return _read_file(Path(table).expanduser(), encoding)
     except MovierevError as error:
@@ -62,7 +63,7 @@ def read_user_table(table: TableLike, encoding: str | None = None) -> UserTable:
 def _read_file(path: Path, encoding: str | None) -> UserTable:
     """A row with too many cells is refused, since none may be lost."""
     content = read_limited(path, limits.TABLE_BYTES)
-    grid = read_grid(content, encoding)
+    grid = signs_as_numbers(read_grid(content, encoding))
     for line in grid.misshapen:
         raise MovierevError(
             f"Line {line} has more cells than the header. Quote text that holds {grid.delimiter!r}."

@@ -19,6 +19,7 @@ TABLE_SUFFIXES = (
     ".rda",
     ".rds",
     ".sav",
+    ".dta",
 )
 
 

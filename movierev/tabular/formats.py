@@ -21,7 +21,14 @@ from movierev.errors import MovierevError
 from movierev.limits import require_at_most
 from movierev.tabular.decoding import decode
 from movierev.tabular.sheets import ROWS_AT_ONCE, Rows, Sheet, as_rows
-from movierev.tabular.statistics_files import R_OBJECT, R_WORKSPACE, SPSS, read_r, read_spss
+from movierev.tabular.statistics_files import (
+    R_OBJECT,
+    R_WORKSPACE,
+    SPSS,
+    STATA,
+    read_labelled,
+    read_r,
+)
 from movierev.working_folders import working_folder
 
 _DELIMITERS = ",;\t|"
@@ -43,7 +50,9 @@ def read_sheet(content: bytes, encoding: str | None = None) -> Sheet:
     if content.startswith(R_WORKSPACE + R_OBJECT):
         return read_r(content)
     if content.startswith(SPSS):
-        return read_spss(content)
+        return read_labelled(content, "SPSS")
+    if content.startswith(STATA):
+        return read_labelled(content, "Stata")
     if content.startswith((_ZIP, _OLD_EXCEL)):
         return _workbook(content)
     if content.startswith(_PARQUET):
@@ -87,7 +96,7 @@ def _delimited(text: str) -> Sheet:
         delimiter, text = declared[1], text[declared.end() :]
     else:
         sample = [line[:20_000] for line in islice(filter(str.strip, _lines(text)), 100)]
-        delimiter = max(_DELIMITERS, key=lambda candidate: _regularity(sample, candidate))
+        delimiter = _delimiter_of(sample)
     require_at_most(text.count(delimiter), limits.TABLE_CELLS, "cells")
     return Sheet(_numbered_rows(_lines(text), delimiter), delimiter)
 
@@ -98,6 +107,16 @@ def _lines(text: str) -> Iterator[str]:
     while start < len(text) and (end := _LINE_END.search(text, start + _CHARACTERS_AT_ONCE)):
         yield from io.StringIO(text[start : end.end()], newline="")
         start = end.end()
+
+
+def _delimiter_of(lines: list[str]) -> str:
+    """Spaces are in most texts, so they must part every row alike, and nothing else may."""
+    best = max(_DELIMITERS, key=lambda candidate: _regularity(lines, candidate))
+    if _regularity(lines, best)[0] > len(lines) / 2 or len(lines) < 3:
+        return best
+    header, *widths = (len(_row(line.strip(), " ")) for line in lines)
+    # R gives its row names no heading.
+    return " " if header > 1 and set(widths) in ({header}, {header + 1}) else best
 
 
 def _regularity(lines: list[str], delimiter: str) -> tuple[int, int]:

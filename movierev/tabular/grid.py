@@ -47,7 +47,7 @@ class Grid:
         units: What a row under the header says of each column.
         caption: The text above the header.
         assumed_encoding: That of a text which is not Unicode, where the user named none.
-        codes: For a column of SPSS's value labels, the number that each stands for.
+        codes: For a column of SPSS's or Stata's value labels, the number that each stands for.
     """
 
     lines: pd.Index
@@ -188,12 +188,11 @@ def read_grid(content: bytes, encoding: str | None = None) -> Grid:
     if len(rows) < 2:
         raise MovierevError("It has no rows under a header." if rows else "It is empty.")
 
+    # R's write.table gives its row names no heading. Among commas, a stray one is as likely.
+    if sheet.delimiter in ("\t", " "):
+        rows |= _heading_for_row_names(rows)
     header_line = next(iter(rows)) if sheet.header_first else _header_line(rows)
     header = rows[header_line]
-    # R's write.table gives its row names no heading. Among commas, a stray one is as likely.
-    lengths = {len(row) for line, row in rows.items() if line > header_line and row[-1]}
-    if sheet.delimiter == "\t" and lengths == {len(header) + 1}:
-        header = ["", *header]
     width = max(index for index, name in enumerate(header) if name) + 1
     require_at_most(width, limits.TABLE_COLUMNS, "columns")
     caption = " ".join(cell for line, row in rows.items() if line < header_line for cell in row)
@@ -215,6 +214,14 @@ def read_grid(content: bytes, encoding: str | None = None) -> Grid:
         {name: sheet.codes[at] for at, name in enumerate(names) if at in sheet.codes},
     )
     return grid.with_rows(~grid.lines.isin(list(misshapen))) if misshapen else grid
+
+
+def _heading_for_row_names(rows: dict[int, list[str]]) -> dict[int, list[str]]:
+    """The first row that is no comment, with an empty cell before it if all the rest are longer."""
+    table = {line: row for line, row in rows.items() if len(row) > 1 and row[0][:2] != "# "}
+    first = min(table, default=0)
+    lengths = {len(row) for line, row in table.items() if line > first and row[-1]}
+    return {first: ["", *table[first]]} if table and lengths == {len(table[first]) + 1} else {}
 
 
 def _first_rows(rows: Rows) -> Rows:

@@ -1,9 +1,9 @@
-"""The data files of R and SPSS. Each library is imported only for its own files."""
+"""The data files of R, SPSS and Stata. Each library is imported only for its own files."""
 
 import io
 import warnings
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 
@@ -15,6 +15,8 @@ from movierev.tabular.sheets import Sheet, frame_sheet
 R_WORKSPACE = (b"RDX2\n", b"RDX3\n", b"RDA2\nA\n", b"RDA3\nA\n")
 R_OBJECT = (b"X\n\0\0\0", b"A\n2\n", b"A\n3\n")
 SPSS = (b"$FL2", b"$FL3")
+# Before Stata 13, a file starts with its format's number and its byte order.
+STATA = (b"<stata_dta>", *(bytes([it, order, 1, 0]) for it in (113, 114, 115) for order in (1, 2)))
 
 
 def read_r(content: bytes) -> Sheet:
@@ -49,23 +51,26 @@ def read_r(content: bytes) -> Sheet:
     return frame_sheet(frame)
 
 
-def read_spss(content: bytes) -> Sheet:
+def read_labelled(content: bytes, program: Literal["SPSS", "Stata"]) -> Sheet:
     """A variable whose values all have labels is read as those labels, and keeps its numbers."""
     import pyreadstat
 
+    read = {"SPSS": pyreadstat.read_sav, "Stata": pyreadstat.read_dta}[program]
     try:
-        _, about = pyreadstat.read_sav(io.BytesIO(content), metadataonly=True)
+        _, about = read(io.BytesIO(content), metadataonly=True)
         _require_within_limits(about.number_rows or 0, about.number_columns or 0)
-        frame, _ = pyreadstat.read_sav(io.BytesIO(content), row_limit=limits.TABLE_ROWS + 1)
+        frame, _ = read(io.BytesIO(content), row_limit=limits.TABLE_ROWS + 1)
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
-        raise MovierevError(f"The SPSS file is damaged or cut short ({error}).") from error
+        raise MovierevError(f"The {program} file is damaged or cut short ({error}).") from error
     _require_within_limits(*frame.shape)
     codes = {}
     for place, name in enumerate(frame.columns):
         labels: dict[Any, str] = about.variable_value_labels.get(name, {})
         values = frame[name].dropna().unique()
+        # Stata's whole numbers come as objects where one is missing.
+        is_numbered = not any(isinstance(value, str) for value in values[:1])
         found = {labels.get(value, "").strip(): value for value in values}
-        if frame[name].dtype.kind == "f" and "" not in found and len(found) == len(values):
+        if is_numbered and "" not in found and len(found) == len(values):
             frame[name] = frame[name].map({code: label for label, code in found.items()})
             codes[place] = found
     return replace(frame_sheet(frame), codes=codes)
