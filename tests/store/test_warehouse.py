@@ -19,12 +19,19 @@ from movierev.store import connections, migrations, warehouse
 from scripts.kill_ingests import kill_ingests
 
 FORMATS = Path(__file__).parent / "formats"
-RELEASED_FORMATS = [1]
+RELEASED_FORMATS = [1, 2]
 HOLD = "import duckdb, sys; c = duckdb.connect(sys.argv[1]); print(flush=True); sys.stdin.read()"
 
 
 def database(home):
     return home / "warehouse" / "movierev.duckdb"
+
+
+def assert_is_the_example(rows, version):
+    assert rows("SELECT count(*), count(budget_usd) FROM movies") == [(90, 88)]
+    if version >= 2:
+        own = rows("SELECT title, copies, shelf FROM movies WHERE copies > 0 ORDER BY title")
+        assert own == [("Cast Away", 1, "middle"), ("Gladiator", 3, "top")]
 
 
 @pytest.mark.parametrize("version", RELEASED_FORMATS)
@@ -33,7 +40,7 @@ def test_a_stored_warehouse_of_each_format_opens_whole(home, rows, version):
     database(home).write_bytes(
         gzip.decompress((FORMATS / f"warehouse-{version}.duckdb.gz").read_bytes())
     )
-    assert rows("SELECT count(*), count(budget_usd) FROM movies") == [(90, 88)]
+    assert_is_the_example(rows, version)
     assert rows("SELECT count(*) FROM predictions") == [(160,)]
     assert len(movierev.repeat(1).pairs) == 120
 
@@ -42,7 +49,7 @@ def test_a_stored_warehouse_of_each_format_opens_whole(home, rows, version):
 def test_a_stored_snapshot_of_each_format_opens_whole(rows, tmp_path, version):
     shutil.unpack_archive(FORMATS / f"snapshot-{version}.zip", tmp_path / "snapshot")
     movierev.ingest(tmp_path / "snapshot")
-    assert rows("SELECT count(*), count(budget_usd) FROM movies") == [(90, 88)]
+    assert_is_the_example(rows, version)
 
 
 def test_an_older_warehouse_is_migrated_and_a_newer_one_left_untouched(
