@@ -13,7 +13,7 @@ import pandas as pd
 from movierev import limits
 from movierev.datasets.catalog import Dataset, Kind, find_dataset
 from movierev.errors import MovierevError
-from movierev.loading.gathering import Gathered, IngestRequest
+from movierev.loading.ingest_state import Gathered, IngestRequest
 from movierev.loading.known_films import KnownFilms
 from movierev.loading.own_variables import named_apart
 from movierev.loading.partial_readings import without_partial_readings

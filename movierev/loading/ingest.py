@@ -9,7 +9,7 @@ import pandas as pd
 
 from movierev.errors import IncompleteIngestError, MovierevError, require_between
 from movierev.loading.files import read_paths
-from movierev.loading.gathering import Gathered, IngestRequest
+from movierev.loading.ingest_state import Gathered, IngestRequest
 from movierev.loading.own_variables import require_added, split_options
 from movierev.progress import Progress, silent
 from movierev.sources.catalog import live_names, require_libraries

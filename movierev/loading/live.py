@@ -10,7 +10,7 @@ from types import ModuleType
 import pandas as pd
 
 from movierev.errors import MovierevError
-from movierev.loading.gathering import Gathered, IngestRequest
+from movierev.loading.ingest_state import Gathered, IngestRequest
 from movierev.loading.live_plan import plan_table, require_contact
 from movierev.sources.catalog import LIVE_SOURCES
 from movierev.sources.live.archive import Pass, archived_folders

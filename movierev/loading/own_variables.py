@@ -9,7 +9,7 @@ from dataclasses import replace
 import pandas as pd
 
 from movierev.errors import MovierevError
-from movierev.loading.gathering import Gathered
+from movierev.loading.ingest_state import Gathered
 from movierev.schema import SHORT_NAMES, tables, variables
 from movierev.sources.records import FACTS
 from movierev.sources.tables.column_meanings import NOT_VARIABLES

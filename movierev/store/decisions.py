@@ -16,12 +16,12 @@ from movierev.schema import Variable, variable_named
 from movierev.sources.money.amounts import parse_amount
 from movierev.sources.records import PROVISIONAL_KEY, Film, is_imdb_id, provisional_key
 from movierev.sources.text_values import is_worded, text_record
-from movierev.store.borrowing import set_withdrawn, settle, withdrawn_states
 from movierev.store.derive import derive, describe
 from movierev.store.film_lookup import find_film, id_in
 from movierev.store.identity.titles import read_title
 from movierev.store.insertion import store
 from movierev.store.known_variables import variables_in
+from movierev.store.snapshot_ownership import set_withdrawn, settle, withdrawn_states
 from movierev.store.snapshots.data_package import DESCRIPTOR
 from movierev.store.snapshots.read import read_snapshot
 from movierev.store.stored_rows import StoredRows

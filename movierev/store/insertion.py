@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import pandas as pd
 
-from movierev.store.borrowing import note_lenders, outcomes, settle
 from movierev.store.changes import IngestSummary, remember, summarise
 from movierev.store.connections import bound_memory
 from movierev.store.derive import derive, describe
+from movierev.store.snapshot_ownership import note_lenders, outcomes, settle
 from movierev.store.stored_rows import StoredRows
 from movierev.store.warehouse import Warehouse
 
