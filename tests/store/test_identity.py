@@ -1,3 +1,7 @@
+from datetime import datetime
+
+import pytest
+
 GROSS = "SELECT imdb_id, gross_domestic_usd FROM movies WHERE gross_domestic_usd IS NOT NULL"
 
 
@@ -32,6 +36,17 @@ def test_a_row_is_provisional_until_its_id_arrives_and_is_not_given_to_a_remake(
     say("omdb", [("tt90000011", "Tin Harbour", 1990)])
     assert rows(GROSS) == [("tt90000011", 5_000_000)]
     assert rows("FROM waiting") == []
+
+
+@pytest.mark.parametrize(
+    ("opened", "film"), [("2005-07-04", "tt9000001"), ("2004-07-04", "new-2005-echo")]
+)
+def test_few_votes_show_obscurity_only_after_the_release(say, rows, opened, film):
+    echo = ("tt9000001", "Echo", 2004)
+    early = [(*echo, "imdb_votes", 176), (*echo, "release_date", None, None, opened)]
+    say("omdb", early, observed_at=datetime(2005, 3, 26))
+    say("vega", [(None, "Echo", 2005, "gross_domestic", 16e6, "USD")])
+    assert rows(GROSS) == [(film, 16_000_000)]
 
 
 def test_namesakes_are_never_guessed_between(say, rows):

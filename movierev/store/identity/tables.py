@@ -16,14 +16,20 @@ from movierev.store.identity.profiles import Profile, Row
 from movierev.store.identity.titles import mend, read_title
 
 _MANY_FILMS = 50_000
-_FIGURES = ", ".join(
+_DOMESTIC, _WORLDWIDE, _BUDGET, _VOTES = (
     f"max(value) FILTER (variable = '{name}' AND value > 0 AND coalesce(currency, 'USD') = 'USD')"
     for name in ("gross_domestic", "gross_worldwide", "budget", "imdb_votes")
 )
+# A film has few votes until it opens, however well known it will be.
+_VOTED_BEFORE_RELEASE = """
+max(observed_at) FILTER (variable = 'imdb_votes')
+    < max(try_cast(text AS DATE)) FILTER (variable = 'release_date')
+"""
 # In the order in which they may name a film.
 _ROWS = f"""
 SELECT
-    collection || chr(10) || raw_sha256, imdb_id, title, year, {_FIGURES},
+    collection || chr(10) || raw_sha256, imdb_id, title, year, {_DOMESTIC}, {_WORLDWIDE}, {_BUDGET},
+    if({_VOTED_BEFORE_RELEASE}, NULL, {_VOTES}),
     starts_with(collection, 'bundled-'), source = 'table',
     list(text ORDER BY text) FILTER (variable = 'other_title')
 FROM current_records JOIN sources USING (source)
