@@ -84,6 +84,7 @@ def quick_commands(folder: Path) -> None:
         ("sql 'FROM movies LIMIT 10'", "sql('FROM movies LIMIT 10')"),
         ("status", "status()"),
         ("status Gladiator", "status('Gladiator')"),
+        ("datasets", None),
         ("runs", "runs()"),
         ("pairs", "pairs()"),
         (f"snapshot {folder}/pinned", f"snapshot('{folder}/pinned')"),

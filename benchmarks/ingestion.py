@@ -56,18 +56,23 @@ COPY (
 ) TO '{folder}/films.csv'
 """
 
-# As a box office list has it: no ids, and three rows in five are bundled films.
+# As a box office list has it: no ids. 3,000 rows are bundled films, and the others' titles are
+# made of those films' words.
 _BOX_OFFICE_LIST = """
 COPY (
+    WITH vocabulary AS (
+        SELECT flatten(list(string_split(title, ' ') ORDER BY imdb_id)) AS words FROM '{movies}'
+    )
     (
         SELECT title, year, budget_usd AS budget, gross_domestic_usd AS domestic_gross
         FROM '{movies}' WHERE gross_domestic_usd IS NOT NULL ORDER BY hash(imdb_id) LIMIT 3000
     )
     UNION ALL
     SELECT
-        md5(i::VARCHAR)[:6] || ' ' || md5(i::VARCHAR)[7:12], 1990 + hash(i) % 35,
+        array_to_string([words[(1 + hash(i, -n) % len(words))::INT] FOR n IN [1, 2, 3]], ' '),
+        1990 + hash(i) % 35,
         1000000 + hash(i, 1) % 100000000, 1000000 + hash(i, 2) % 100000000
-    FROM range(2000) t(i)
+    FROM range({rows} - 3000) t(i), vocabulary
 ) TO '{folder}/list.csv'
 """
 
@@ -108,17 +113,34 @@ def tables(folder: Path) -> None:
             show(f"{name}, table of {rows:,} films", timing, f"{growth:.1f} x the first")
 
 
+def long_table(folder: Path) -> None:
+    timed(*duckdb(_TABLE, rows=300_000, folder=folder))
+    timed(*MOVIEREV, "ingest", "--home", folder / "the bundled films")
+    for home in ("an empty home", "the bundled films"):
+        timing = timed(*MOVIEREV, "ingest", folder / "films.csv", "--home", folder / home)
+        show(f"ingest, 300,000 films onto {home}", timing)
+
+
+def million(folder: Path) -> None:
+    timed(*duckdb(_TABLE, rows=1_000_000, folder=folder))
+    timing = timed(*MOVIEREV, "ingest", folder / "films.csv", "--home", folder)
+    show("ingest, 1,000,000 films onto an empty home", timing)
+
+
 def onto_bundled(folder: Path) -> None:
     movies = Path(__file__).parents[1] / "raw" / "snapshots" / "films" / "movies.csv"
-    timed(*duckdb(_BOX_OFFICE_LIST, movies=movies, folder=folder))
     timed(*MOVIEREV, "ingest", "--home", folder / "bundled")
-    for name, flags in {"ingest": (), "ingest --dry-run": ("--dry-run",)}.items():
-        homes = [shutil.copytree(folder / "bundled", folder / f"{name} {n}") for n in range(3)]
-        timings = [
-            timed(*MOVIEREV, "ingest", folder / "list.csv", *flags, "--home", home)
-            for home in homes
-        ]
-        show(f"{name}, 5,000 rows onto the bundled films", min(timings, key=lambda t: t.seconds))
+    for rows, repeats in {5_000: 3, 50_000: 1}.items():
+        timed(*duckdb(_BOX_OFFICE_LIST, movies=movies, rows=rows, folder=folder))
+        for command in ("ingest", "ingest --dry-run"):
+            timings = []
+            for repeat in range(repeats):
+                home = shutil.copytree(folder / "bundled", folder / f"{command} {rows} {repeat}")
+                timings.append(
+                    timed(*MOVIEREV, *command.split(), folder / "list.csv", "--home", home)
+                )
+            best = min(timings, key=lambda timing: timing.seconds)
+            show(f"{command}, {rows:,} rows onto the bundled films", best)
 
 
 def pages(folder: Path) -> None:

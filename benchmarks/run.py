@@ -17,6 +17,8 @@ PARTS = {
     "pages": "ingestion:pages",
     "imdb": "ingestion:imdb_files",
     "tables": "ingestion:tables",
+    "long-table": "ingestion:long_table",
+    "million": "ingestion:million",
     "onto-bundled": "ingestion:onto_bundled",
     "own-data": "own_data:growth",
     "models": "models:against_scikit_learn",
