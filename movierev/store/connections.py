@@ -79,16 +79,17 @@ def spilling() -> Iterator[DuckDBPyConnection]:
         yield connection.execute("SET temp_directory = ?", [str(folder)])
 
 
-def bound_memory(connection: DuckDBPyConnection, incoming: int = 0) -> None:
-    """Left alone, DuckDB takes most of the machine's memory before it uses the disk."""
-    [(records, threads, can_spill)] = connection.execute(
-        "SELECT count(*), current_setting('threads'), current_setting('temp_directory') <> '' "
-        "FROM records"
-    ).fetchall()
-    if can_spill and records + incoming > _MANY_RECORDS:
+def bound_memory(connection: DuckDBPyConnection, incoming: int, room: int) -> None:
+    """Left alone, DuckDB takes most of the machine's memory before it uses the disk.
+
+    A step may then run out of memory, unpredictably, so be ready to try again with more `room`.
+    """
+    query = "SELECT count(*), current_setting('threads') FROM records"
+    [(records, threads)] = connection.execute(query).fetchall()
+    if records + incoming > _MANY_RECORDS:
         # Each thread needs room of its own, and some steps cannot spill.
         threads = min(threads, 4)
-        megabytes = 120 * threads + (records + incoming) // 20_000
+        megabytes = room * (120 * threads + (records + incoming) // 20_000)
         connection.execute(f"SET threads = {threads}; SET memory_limit = '{megabytes}MB'")
 
 

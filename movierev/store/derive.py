@@ -9,7 +9,6 @@ from duckdb import DuckDBPyConnection
 from movierev.resources import SCHEMAS, SQL
 from movierev.schema import Variable, movies_table, tables, variables
 from movierev.sources.catalog import SOURCES
-from movierev.store.connections import bound_memory
 from movierev.store.known_variables import variables_in
 
 _SQL_TYPES = {"integer": "BIGINT", "number": "DOUBLE", "date": "DATE", "string": "VARCHAR"}
@@ -24,13 +23,15 @@ SELECT concat_ws(
 """
 
 
-def derive(connection: DuckDBPyConnection) -> None:
-    """Rebuild film identity, `observations` and `movies` from the records and decisions."""
-    bound_memory(connection)
+def derive(connection: DuckDBPyConnection, *, within_limits: bool = False) -> None:
+    """Rebuild film identity, `observations` and `movies` from the records and decisions.
+
+    Only new records are held `within_limits`: what a warehouse has already must always open.
+    """
     identified = ""
     for script in _scripts():
         if _IDENTIFY in script:
-            identified = _identify(connection)
+            identified = _identify(connection, within_limits)
         if "$variable_columns" in script:
             columns = ", ".join(map(_column_from_chosen, variables_in(connection).values()))
             script = script.replace("$variable_columns", columns)
@@ -39,7 +40,7 @@ def derive(connection: DuckDBPyConnection) -> None:
     connection.execute(_table_of("derivation", [derivation]))
 
 
-def _identify(connection: DuckDBPyConnection) -> str:
+def _identify(connection: DuckDBPyConnection, within_limits: bool) -> str:
     """Match rows to films, unless nothing that decides it has changed. Returns a hash of that."""
     [(hashed,)] = connection.execute(_IDENTITY_INPUTS).fetchall()
     inputs = f"{_checksum()[:16]} {hashed}"
@@ -47,7 +48,7 @@ def _identify(connection: DuckDBPyConnection) -> str:
         # It needs pandas, which readers do without.
         from movierev.store.identity.tables import identify
 
-        identify(connection)
+        identify(connection, within_limits)
     return inputs
 
 

@@ -4,7 +4,7 @@ import logging
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from movierev.errors import MovierevError
 from movierev.store.connections import (
     attach,
     explaining_failure,
+    in_memory,
     reader,
     seal,
     spilling,
@@ -137,7 +138,7 @@ class Warehouse:
         """
         with working_folder(self._file.parent) as folder:
             fresh = folder / self.path.name
-            with spilling() as copy:
+            with closing(in_memory()) as copy:
                 # Attached for writing, the old file is locked against everyone until it is gone.
                 lock = partial(attach, copy, self.path, "old", read_only=False)
                 if wait:
@@ -197,7 +198,7 @@ class Warehouse:
 @contextmanager
 def scratch_warehouse() -> Iterator[DuckDBPyConnection]:
     """The stored tables, empty and in memory, to derive from other rows than a warehouse's."""
-    with spilling() as connection:
+    with closing(in_memory()) as connection:
         migrate(connection, 0)
         yield connection
 

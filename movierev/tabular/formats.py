@@ -188,6 +188,7 @@ def _require_small_workbook(archive: zipfile.ZipFile) -> None:
     require_at_most(
         sum(member.file_size for member in archive.infolist()), limits.TABLE_BYTES, "bytes"
     )
+    cells = 0
     for name in archive.namelist():
         if name.startswith("xl/worksheets/"):
             # A sheet is read as a full rectangle, so one far-off cell could take all the memory.
@@ -200,7 +201,7 @@ def _require_small_workbook(archive: zipfile.ZipFile) -> None:
                 (sum((c - 64) * 26**i for i, c in enumerate(name[::-1])) for name in columns),
                 default=0,
             )
-            require_at_most(width * last_row, limits.TABLE_CELLS, "cells")
+            require_at_most(cells := cells + width * last_row, limits.TABLE_CELLS, "cells")
 
 
 def _parquet_rows(content: bytes) -> Iterator[Iterable[str | None]]:
@@ -229,6 +230,7 @@ def _parquet_rows(content: bytes) -> Iterator[Iterable[str | None]]:
 
 
 def _json(text: str) -> Sheet:
+    require_at_most(sum(map(text.count, ",[{")), limits.JSON_VALUES, "JSON values")
     values, position, decoder = [], 0, json.JSONDecoder(parse_int=str, parse_float=str)
     try:
         # JSON Lines is several values in a row.

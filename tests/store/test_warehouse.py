@@ -80,6 +80,18 @@ def test_an_older_warehouse_that_is_open_elsewhere_is_read_through_a_copy(home, 
     assert database(home).read_bytes() == content
 
 
+def test_an_ingest_that_outgrows_its_bound_on_memory_is_tried_again(say, rows, monkeypatch):
+    def bound_tightly(connection, incoming, room):
+        connection.execute("SET memory_limit = '4MB'")
+        bounded.append(room)
+
+    bounded = []
+    monkeypatch.setattr("movierev.store.insertion.bound_memory", bound_tightly)
+    summary = say("omdb", [("tt9000001", "Echo", 2004, "imdb_votes", 176)])
+    assert bounded == [1, 2] and summary["added"].tolist() == [1]
+    assert rows("SELECT title, imdb_votes FROM movies") == [("Echo", 176)]
+
+
 def test_a_new_variable_needs_no_migration(small, rows, monkeypatch):
     before = rows("SELECT imdb_id, budget_usd FROM movies")
     added = Variable("ushers", "Ushers", "people", 0, 9)

@@ -1,5 +1,6 @@
 import gzip
 import io
+import json
 import zipfile
 
 import openpyxl
@@ -54,6 +55,18 @@ def test_input_past_a_limit_is_refused(kind, tmp_path, home):
     with pytest.raises(MovierevError, match="past the limit"):
         movierev.ingest(tmp_path / "title.basics.tsv.gz")
     assert list(home.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("limit", "just_enough"),
+    [("FILM_ROWS", 2), ("FILM_CELLS", 6), ("ROWS_WITHOUT_ID", 2), ("JSON_VALUES", 8)],
+)
+def test_a_film_table_just_past_a_limit_is_refused(limit, just_enough, tmp_path, monkeypatch):
+    films = [{"title": title, "year": 1950, "budget": 5e6} for title in ("Echo", "Tide")]
+    (tmp_path / "films.json").write_text(json.dumps(films))
+    monkeypatch.setattr(limits, limit, just_enough - 1)
+    with pytest.raises(MovierevError, match=f"past the limit of {just_enough - 1}"):
+        movierev.ingest(tmp_path / "films.json")
 
 
 def test_a_huge_file_is_refused_unread(tmp_path):

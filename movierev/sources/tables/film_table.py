@@ -7,6 +7,7 @@ from datetime import datetime
 
 import pandas as pd
 
+from movierev import limits
 from movierev.errors import MovierevError
 from movierev.schema import variables
 from movierev.sources.record_columns import compact, contents, plain_contents
@@ -64,6 +65,7 @@ def parse_table(
         is_keyed = any(content.index.names) and not set(content.index.names) & set(content.columns)
         grid = frame_grid(content.reset_index() if is_keyed else content)
         checksum = content_checksum(grid)
+    limits.require_at_most(len(grid.lines), limits.FILM_ROWS, "films")
     added = {grid.column_named(column): option for column, option in (add or {}).items()}
     claims = map_columns(grid, columns, added)
     source = "imdb5000" if is_imdb5000(grid) else source
@@ -83,6 +85,7 @@ def parse_table(
     require_no_units_in_caption(grid, mapping)
     used = {meaning.column: target for target, meaning in mapping.items()}
     used |= {column: option.removesuffix(":category") for column, option in added.items()}
+    limits.require_at_most(len(films) * len(used), limits.FILM_CELLS, "cells in the columns used")
     unused = [column for column in grid.columns if column not in used]
     log.info(
         "%s: %s.%s",

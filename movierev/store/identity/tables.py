@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
+from movierev import limits
 from movierev.sources.records import is_imdb_id
 from movierev.store.identity.bystanders import independent_parts
 from movierev.store.identity.matching import Decided, match_rows
@@ -74,7 +75,7 @@ def _without_garbage_collection() -> Iterator[None]:
 
 
 @_without_garbage_collection()
-def identify(connection: DuckDBPyConnection) -> None:
+def identify(connection: DuckDBPyConnection, within_limits: bool) -> None:
     given = list(_rows(connection))
     final_ids = _final_ids(dict(connection.execute(_MERGES).fetchall()))
     decided = {
@@ -85,6 +86,8 @@ def identify(connection: DuckDBPyConnection) -> None:
     films: list[tuple[Any, ...]] = []
     rows: list[tuple[Any, ...]] = []
     for part in [given] if decided or final_ids else independent_parts(given):
+        if within_limits:
+            _require_few_without_id(part)
         _match(part, decided, final_ids, films, rows)
     del given, part
     # The cached titles lie all over the heap, and would keep it from shrinking.
@@ -101,6 +104,15 @@ def identify(connection: DuckDBPyConnection) -> None:
     connection.execute(_WRITE)
     for name in frames:
         connection.unregister(name)
+
+
+def _require_few_without_id(rows: list[Row]) -> None:
+    limits.require_to_fit(
+        sum(not (row.is_bundled or is_imdb_id(row.imdb_id)) for row in rows),
+        limits.ROWS_WITHOUT_ID,
+        "Rows without an IMDb id that must be matched together",
+        "Take fewer with --years, or withdraw a table.",
+    )
 
 
 def _match(
