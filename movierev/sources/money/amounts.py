@@ -5,7 +5,12 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from movierev.errors import MovierevError
-from movierev.sources.money.currencies import SHARED_SIGNS, currency_code, local_currencies
+from movierev.sources.money.currencies import (
+    DOLLAR_ENDINGS,
+    SHARED_SIGNS,
+    currency_code,
+    local_currencies,
+)
 from movierev.sources.records import Film, Record
 from movierev.tabular.numbers import (
     NUMERAL,
@@ -44,6 +49,7 @@ _ROUGHLY = re.compile(
     r" ?|,? (?:est|estimated?|approx)\.?$",
     re.IGNORECASE,
 )
+_UPPER_LIMIT = re.compile(r"[<≤]|(?:under|less than|below|up to)\b", re.IGNORECASE)
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = re.compile(
     rf",? (?:as of )?(?:(?:\d\d? )?{_MONTH} (?:\d\d?, )?\d{{4}}|\d{{4}}-\d\d-\d\d)$|, \d{{4}}$",
@@ -106,6 +112,8 @@ def _amount(wording: str, countries: str = "") -> Amount:
     bare = _ROUGHLY.sub("", _DATE.sub("", bare)).rstrip(".+*, ")
     if not re.search(r"\d", bare):
         raise ValueError("it has no figure")
+    if _UPPER_LIMIT.match(bare):
+        raise ValueError("it is only an upper limit")
 
     # The minus of an exponent is not a range.
     ends = [bare] if re.search(r"\de-\d", bare, re.IGNORECASE) else _RANGE.split(bare)
@@ -184,7 +192,7 @@ def _currency(marks: list[str], remarks: list[str], countries: str) -> str | Non
     if "$" in marks:
         # "(Canadian)" and "(NZ)" say which dollar, but "(ca)" is circa and "[A]" a footnote.
         names = [remark for remark in remarks if re.match("[A-Z].", remark)]
-        spelled = (name + ending for name in names for ending in ("$", " dollar"))
+        spelled = (name + ending for name in names for ending in DOLLAR_ENDINGS)
         named |= set(map(currency_code, spelled)) - {None}
     signs = {currency_code(mark) for mark in marks if mark.lower() in SHARED_SIGNS}
     codes = named or signs

@@ -36,7 +36,7 @@ _SPELLINGS = {
     "KRW": "₩, won, South Korean won",
     "INR": "₹, INR, Indian rupee",
     "PKR": "Pakistani rupee",
-    "RUB": "₽, Russian ruble",
+    "RUB": "₽, Russian ruble, Russian rouble",
     "DEM": "DM, Deutsche Mark",
     "FRF": "French franc",
     "ITL": "Italian lira",
@@ -64,13 +64,17 @@ _CODE_AND_SIGN = re.compile(r"([A-Z]{3})[$£¥€₹₩]?|[$£¥€₹₩]([A-Z]
 
 # Signs that several currencies use. A code or a name beside them says which is meant.
 SHARED_SIGNS = frozenset({"$", "£", "¥", "dollar", "dollars"})
+# What turns "NZ" or "Canadian" into the spelling of a currency.
+DOLLAR_ENDINGS = ("", "$", " dollar")
 
 _RUPEES = {"India": "INR", "Pakistan": "PKR", "Nepal": "NPR", "Sri Lanka": "LKR"}
+_RUBLES = {"Russia": "RUB", "Soviet": "SUR"}
 _CROWNS = {"Sweden": "SEK", "Denmark": "DKK", "Norway": "NOK", "Iceland": "ISK"}
 _BY_COUNTRY = {
     "¥": {"Japan": "JPY", "China": "CNY", "PRC": "CNY", "Hong Kong": "CNY"},
     "£": {"United Kingdom": "GBP", "Egypt": "EGP"},
     **dict.fromkeys(("rs", "₨", "rupee", "rupees"), _RUPEES),
+    **dict.fromkeys(("ruble", "rubles", "rouble", "roubles"), _RUBLES),
     **dict.fromkeys(("kr", "kronor", "kroner"), _CROWNS),
 }
 _DOLLARS = {

@@ -37,6 +37,11 @@ _TRAILING_WORDS = re.compile(
     r"((?i:in |world|global|domestic|rental|gross|net|total|box office|as of|admission|ticket).*)"
 )
 _ALTERNATIVES = re.compile(r"(;| or | / |, (?=[$£€¥₹₩]))(?![^()]*\))")
+# In "$30 or 35 million" and "between $30 and $35 million" the scale is that of both figures.
+_TWO_ENDS = re.compile(
+    rf"(?:\b[Bb]etween )?({_MARK} ?\d{{1,3}}(?:\.\d+)?)(?: or | and | ?/ ?)"
+    rf"(?=(?:{_MARK} ?)?\d[\d.]* (?i:{_SCALE}))"
+)
 _LABEL = re.compile(r"[A-Z][A-Za-z ./&-]{1,60}")
 _UNKNOWN = re.compile(r"[-\u2013\u2014?]*|n/?a|tb[ad]|unknown|not available", re.IGNORECASE)
 _ADJUSTED = re.compile(
@@ -182,7 +187,7 @@ def _flat_brackets(field: str) -> str:
 
 def _alternatives(line: str) -> list[str]:
     """In "¥2.6 billion or $24 million (Japan)" the remark is on both."""
-    pieces = _ALTERNATIVES.split(line)
+    pieces = _ALTERNATIVES.split(_TWO_ENDS.sub("\\1\u2013", line))
     parts = [part.strip().removeprefix("or ").removesuffix(" or") for part in pieces[::2]]
     for place in reversed(range(len(parts) - 1)):
         one, following = _read(parts[place]), _read(parts[place + 1])

@@ -3,20 +3,27 @@
 import re
 
 from movierev.sources.money.amounts import amount_record
-from movierev.sources.money.currencies import own_dollars
+from movierev.sources.money.currencies import DOLLAR_ENDINGS, currency_code, own_dollars
 from movierev.sources.money.figures import SEVERAL_FILMS, WORLDWIDE_WORDS, Figure, figures_in
-from movierev.sources.money.grosses import DOMESTIC, WORLDWIDE, gross_record, set_aside
+from movierev.sources.money.grosses import (
+    DOMESTIC,
+    WORLDWIDE,
+    gross_record,
+    narrowing_words,
+    set_aside,
+)
 from movierev.sources.records import Film, Record
 
 # Sources that differ by more than this factor are not estimates of the same thing.
 WIDEST_DISAGREEMENT = 2
 
-_NOT_PRODUCTION = re.compile(
-    r"\b(?:marketing|advertising|p&a|promotion|re-?release|restoration|version|edition|cut"
-    r"|reshoots?)\b",
-    re.IGNORECASE,
+# What leaves a budget whole: its kind, what it leaves out, and who reported it.
+_OF_A_WHOLE_BUDGET = re.compile(
+    r"\b(?:net(?: of .*)?|final|actual|official|production|budget|negative|costs?"
+    r"|(?:including|with) (?:tax )?(?:credits?|rebates?|incentives?)"
+    r"|(?:after|before|excl|excluding|not including|without|according to|per) .*)\b"
 )
-_WHOLE_BUDGET = re.compile(
+_SAYS_WHOLE = re.compile(
     r"\b(?:net|gross|est|estimated?|total|final|production|(?:after|before) .*)\b", re.IGNORECASE
 )
 _NORTH_AMERICA = re.compile(r"United States|\bU\.?S|America|Canada")
@@ -38,16 +45,26 @@ def field_records(film: Film, budget: str, gross: str, country: str) -> list[Rec
 def _budget(film: Film, figure: Figure, country: str) -> Record:
     record = _checked(amount_record(film, "budget", figure.amount, country), figure, country)
     words = figure.qualifier
-    is_a_part = figure.own_words and not _WHOLE_BUDGET.search(figure.own_words)
-    if not record.problem and (
-        is_a_part or SEVERAL_FILMS.search(words) or _NOT_PRODUCTION.search(words)
-    ):
+    is_a_part = figure.own_words and not _SAYS_WHOLE.search(figure.own_words)
+    rest = _OF_A_WHOLE_BUDGET.sub(" ", narrowing_words(words)).strip()
+    # "(Canadian)" and "(US)" say which dollar.
+    is_narrowed = rest and not any(
+        currency_code(name + ending) for name in (rest, rest.upper()) for ending in DOLLAR_ENDINGS
+    )
+    if not record.problem and (is_a_part or is_narrowed or SEVERAL_FILMS.search(words)):
         return set_aside(record, f"not this film's production budget ({words[:80]})")
     return record
 
 
 def _grosses(film: Film, figures: list[Figure], country: str) -> list[Record]:
     """A gross that names no territory is the worldwide one, unless another says that it is."""
+    # "(1977)" beside "(1997)" names a release, where alone it would only date the figure.
+    years = {f.qualifier for f in figures if f.qualifier.isdigit() and not f.is_adjusted}
+    if len(years) > 1:
+        figures = [
+            f._replace(qualifier=f"{f.qualifier} release") if f.qualifier in years else f
+            for f in figures
+        ]
     read = [(_gross(film, f, country), WORLDWIDE_WORDS.search(f.qualifier)) for f in figures]
     stated = {record.currency for record, says_so in read if says_so and not record.problem}
     return [

@@ -20,15 +20,21 @@ _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _REFERENCE = re.compile(
     r"<ref\b[^<>]*/ *>|<ref\b[^<>]*>(?:(?!<ref\b).)*?</ref *>", re.DOTALL | re.IGNORECASE
 )
+# Most footnotes give sources, but these words in one say that the figure is not the film's whole.
+_NARROWING_NOTE = re.compile(
+    r"\b(?:shared (?:with|between)|(?:both|two|three) (?:films|movies|parts|volumes)"
+    r"|(?:combined|joint|shared) (?:production )?budget)\b|^[\w .&/]{2,30} only\.?$",
+    re.IGNORECASE,
+)
 _OPENING = re.compile(r"\{\{\s*(?:template:)?infobox[ _]+(?:film|movie)\s*(?=[|}])", re.IGNORECASE)
 _NOTES = re.compile(
     r"efn.*|sfn.*|refn|r|rp|ref|ref label|note|notetag|#tag:ref|cite.*|citation.*|cn|fact|harv.*"
     r"|better.*|cbignore|dead link|webarchive|clarify|dubious|failed verification|unreliable.*"
-    r"|update.*|verify.*|when|increase|decrease"
+    r"|update.*|verify.*|when|as of|increase|decrease"
 )
 _LISTS = re.compile(r"plain ?list|flat ?list|unbulleted list|ubl|ublist|ubil|hlist|bulleted list")
 _WRAPPERS = re.compile(
-    r"small(?:er)?|big|no ?wrap|nobr|nobold|abbr|tooltip|format ?price|circa|c\."
+    r"small(?:er)?|big|no ?wrap|nobr|nobold|format ?price|circa|c\."
     r"|estimation|estimated?|est\.?|approx\.?|flag(?:country|u)?|(?:citation needed|cn) span"
 )
 _CHARACTERS = {
@@ -45,7 +51,8 @@ def infobox_values(wikitext: str, names: tuple[str, ...]) -> dict[str, str]:
     import mwparserfromhell
     from mwparserfromhell.parser import ParserError
 
-    source = _infobox_source(_REFERENCE.sub("", _COMMENT.sub("", wikitext)))
+    source = _infobox_source(_REFERENCE.sub(_reference, _COMMENT.sub("", wikitext)))
+    source = re.sub(r"<(sup|s|del)>[^<>]*</\1>", "", source, flags=re.IGNORECASE)
     # Unclosed tags make the parser backtrack, and only a line break matters here.
     source = re.sub(r"</? ?(?:br|li|p|div)\b[^<>]*>", "\n", source, flags=re.IGNORECASE)
     source = re.sub(r"</?[a-zA-Z][^<>]*>|'{2,}", "", source).replace("<", "&lt;")
@@ -59,6 +66,18 @@ def infobox_values(wikitext: str, names: tuple[str, ...]) -> dict[str, str]:
         return {name: _field(values[name]) for name in names if name in values}
     except (ParserError, RecursionError):
         raise MovierevError("The film infobox has unbalanced brackets.") from None
+
+
+def _reference(found: re.Match[str]) -> str:
+    """One that belongs to a group is a footnote, and no citation."""
+    tag, _, text = found[0].partition(">")
+    return _remark(text.rpartition("<")[0]) if "group" in tag else ""
+
+
+def _remark(note: str) -> str:
+    """What a footnote says of the figure before it. One with sums of its own is about those."""
+    found = _NARROWING_NOTE.search(note.strip())
+    return f" ({found[0]})" if found and not HAS_AMOUNT.search(note) else ""
 
 
 def _infobox_source(wikitext: str) -> str:
@@ -107,7 +126,8 @@ def _template(template: "Template") -> str:
     written = " ".join(_plain(template.name).replace("_", " ").split())
     name = written.lower()
     if _NOTES.fullmatch(name) and not name.endswith(" span"):
-        return ""
+        is_footnote = name.startswith(("efn", "refn", "notetag", "#tag:ref")) and template.has("1")
+        return _remark(_plain(template.get("1").value)) if is_footnote else ""
     given = [_plain(each.value).strip() for each in template.params if each.name.strip().isdigit()]
     first, second, *_ = [*given, "", ""]
     if name in ("film date", "filmdate", "start date"):
@@ -116,6 +136,8 @@ def _template(template: "Template") -> str:
         return _CHARACTERS[name]
     if _LISTS.fullmatch(name):
         return "\n" + "\n".join(given) + "\n"
+    if name in ("abbr", "tooltip"):
+        return first + _remark(second)
     if _WRAPPERS.fullmatch(name):
         return f" {first}" if name.startswith("small") else first
     if name.startswith("formatnum:"):

@@ -13,7 +13,7 @@ from movierev.sources.pages.markup import LayoutRecords, Markup, dig_text, words
 from movierev.sources.records import Record
 from movierev.tabular.decoding import decode
 
-PARSER_VERSION = 3
+PARSER_VERSION = 4
 
 BLOCKED_ADVICE = (
     "These routes work: `movierev ingest --source imdb` (IMDb's official datasets), "

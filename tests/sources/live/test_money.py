@@ -74,16 +74,38 @@ INFOBOXES = [
     ("budget = {{efn|$30 million}}", "", []),
     ("budget = {{nowrap|cost=$30 million}}", "", []),
     ("budget = $30 million:", "", []),
+    ("budget = $30 or 35 million", "", [(BUDGET, 3e7, "USD")]),
+    ("budget = between $30 and $35 million", "", [(BUDGET, 3e7, "USD")]),
+    ("budget = <$1 million", "", []),
+    ("budget = $55<sup>1</sup> million", "", [(BUDGET, 55e6, "USD")]),
+    ("budget = $30 million (with ''Volume 2'')", "", []),
+    ("budget = $70 million (additional)", "", []),
+    ("budget = $5 million (visual effects)", "", []),
+    ("budget = $40 million (pesos)", "Mexico", []),
+    ("budget = $20 million (excluding marketing)", "", [(BUDGET, 2e7, "USD")]),
+    ("budget = $20 million (per ''Variety'')", "", [(BUDGET, 2e7, "USD")]),
+    ("budget = $12 million (Canadian)", "Canada", [(BUDGET, 12e6, "CAD")]),
+    ("budget = 450 million rubles", "Russia", [(BUDGET, 45e7, "RUB")]),
+    ("budget = $250 million{{efn|Shared with ''Part 2''.}}", "", []),
+    ("budget = $250 million<ref group=N>The cost of both films.</ref>", "", []),
+    ("budget = $25 million{{efn|Attributed to multiple references:}}", "", [(BUDGET, 25e6, "USD")]),
+    ("budget = $25 million{{efn|Both films cost $60 million.}}", "", [(BUDGET, 25e6, "USD")]),
+    ("gross = $24 million{{efn|Japan only}}", "", []),
+    ("gross = $45 million (1977)<br>$30 million (1997)", "", []),
+    ("gross = $303 million (see [[#Box office|below]])", "", [(WORLD, 303e6, "USD")]),
+    ("gross = $12 million {{as of|2024|3|3}}", "", [(WORLD, 12e6, "USD")]),
 ]
 
 
-def claim(millions, *places, date=None, rank="normal", unit="Q4917"):
-    def snak(value):
-        return {"snaktype": "value", "datavalue": {"value": value}}
+def snak(value):
+    return {"snaktype": "value", "datavalue": {"value": value}}
 
+
+def claim(millions, *places, date=None, rank="normal", unit="Q4917", **others):
     amount = {"amount": f"+{millions}000000", "unit": f"http://www.wikidata.org/entity/{unit}"}
     qualifiers = {"P3005": [snak({"id": place}) for place in places]}
     qualifiers["P585"] = [snak({"time": f"+{date}T00:00:00Z"})] if date else []
+    qualifiers |= {name: [snak({"id": item})] for name, item in others.items()}
     return {"rank": rank, "mainsnak": snak(amount), "qualifiers": qualifiers}
 
 
@@ -98,6 +120,10 @@ STATEMENTS = [
     ),
     ([claim(900, "Q30"), claim(535, "Q30", rank="preferred")], [(US, 535e6, "USD")]),
     ([claim(40, "Q16")], []),
+    ([claim(158, "Q30", date="2015-05-03")], []),
+    ([claim(535, "Q30", date="2015-00-00")], [(US, 535e6, "USD")]),
+    ([claim(400, "Q13780930", P1011="Q30")], []),
+    ([claim(400, "Q13780930", P459="Q791801")], [(WORLD, 400e6, "USD")]),
 ]
 
 
@@ -116,6 +142,8 @@ def serve(web, monkeypatch):
             body = reply.body if isinstance(reply.body, dict) else {}
             for name, item in body.get("entities", {}).items():
                 item["claims"]["P2142"] = claims.get(int(name[1:]), [])
+                released = snak({"time": "+2015-05-01T00:00:00Z", "precision": 11})
+                item["claims"]["P577"] = [{"rank": "normal", "mainsnak": released}]
             for page in body.get("query", {}).get("pages", []):
                 if "revisions" in page and (number := web.named(page["title"])[0].number) in texts:
                     text = "{{Infobox film\n| " + texts[number] + "\n}}"
@@ -146,6 +174,20 @@ def test_each_amount_is_stored_as_what_it_is_or_set_aside(web, serve, rows):
         dollars = {name: value for name, value, currency in expected if currency == "USD"}
         assert movies[film.id] == [dollars.get(name) for name in (BUDGET, US, WORLD)], case
         assert expected or film.id in set_aside, case
+
+
+def test_a_series_that_claims_a_films_id_gives_it_nothing(web, fetch, monkeypatch):
+    usual, film = web.www_wikidata_org, web.films[1]
+
+    def with_a_series(path, query):
+        body = usual(path, query)
+        if item := body.get("entities", {}).get(f"Q{film.number}"):
+            item["claims"]["P31"] = [{"rank": "normal", "mainsnak": snak({"id": "Q24856"})}]
+        return body
+
+    monkeypatch.setattr(web, "www_wikidata_org", with_a_series)
+    given = {record.film.imdb_id for record in fetch("wikipedia").values}
+    assert given == {each.id for each in web.films} - {film.id}
 
 
 def test_offline_mends_what_an_older_parser_stored(web, serve, rows, monkeypatch):

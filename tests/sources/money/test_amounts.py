@@ -86,7 +86,7 @@ def test_keeps_both_ends_of_a_range(text, low, high):
         ("Z$5 million", "'Z\\$'"),
         ("5 crore", "names no currency"),
         ("$5 zillion", "'zillion'"),
-        ("under $1 million", "'under \\$'"),
+        ("under $1 million", "upper limit"),
         ("$5 (millions)", "scale stands in brackets"),
         ("$237.000", "decimals or thousands"),
         ("$1,2345,678", "grouped irregularly"),
