@@ -87,6 +87,7 @@ class Web:
         self.requests, self.faults, self.robots = [], [], b""
         self.clock, self.seconds_a_reply, self.over_limit = 0.0, 0, []
         self.texts_a_page, self.searches_an_hour, self.searches_left = 50, 50, 250
+        self.items_a_reply = 50
         self._times, self._blocked_until = defaultdict(list), 0
         self.populate([2015], 25)
 
@@ -183,7 +184,7 @@ class Web:
         if query["ids"].count("|") >= 50:
             return api_error("toomanyvalues")
         entities = {}
-        for film in self.named(query["ids"]):
+        for film in self.named(query["ids"])[: self.items_a_reply]:
             snak = {"snaktype": "value", "datavalue": {"value": film.id}}
             badges = film.redirect.badges if film.redirect else ()
             entities[f"Q{film.number}"] = {

@@ -89,6 +89,10 @@ class Client:
             parsed = parse(reply)
             return parsed
         except _SHAPE_ERRORS as error:
+            if is_new and _is_an_outage(reply, error):
+                raise PassingError(
+                    f"{service.host} sent a web page or a broken reply in place of its data."
+                ) from error
             what = f"{service.host} sent a reply of an unexpected shape (status {reply.status};"
             raise ShapeError(
                 f"{what} {error!r:.100}). It may have changed its format. "
@@ -144,6 +148,8 @@ class Client:
             raise PassingError(
                 f"No whole reply from {service.host} ({type(error).__name__})."
             ) from None
+        except ValueError:
+            raise ServiceError(f"{service.host} redirects to a malformed address.") from None
         finally:
             self._pacer.finished(service)
         raise ServiceError(f"{service.host} redirects in a circle.")
@@ -224,6 +230,12 @@ def throwaway_client(attempts: int = ATTEMPTS) -> Iterator[Client]:
         closing(Client(Pass(aside, "throwaway"), attempts=attempts)) as client,
     ):
         yield client
+
+
+def _is_an_outage(reply: Reply, error: Exception) -> bool:
+    """Under status 200, a maintenance page, an empty body or half of one in place of JSON."""
+    is_not_json = isinstance(error, json.JSONDecodeError)
+    return is_not_json and reply.status == 200 and reply.content.lstrip()[:1] in (b"", b"<", b"{")
 
 
 def _parser_line(error: BaseException) -> str:

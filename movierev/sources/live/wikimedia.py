@@ -1,7 +1,8 @@
 """What Wikidata, Wikipedia and the page view counts share: one rate limit and one kind of API."""
 
 import logging
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
@@ -21,13 +22,8 @@ _API = "/w/api.php"
 _FORMAT = {"format": "json", "formatversion": 2}
 # Wikimedia's robot policy asks for this pause after a slow request to the Action API.
 _REST_SECONDS = 5
-_PASSING_ERRORS = (
-    "cirrussearch-backend-error",
-    "cirrussearch-too-busy-error",
-    "internal_api_error",
-    "maxlag",
-    "ratelimited",
-    "readonly",
+_PASSING_ERRORS = re.compile(
+    "backend-error|too-busy|internal_api_error|maxlag|ratelimited|readonly"
 )
 
 log = logging.getLogger(__name__)
@@ -128,12 +124,19 @@ def _require_success(host: str, body: Any) -> None:
     """The Action API sends its errors under status 200."""
     if "error" in body:
         code = body["error"]["code"]
-        told = f"{host} reports {code}: {body['error'].get('info')}", f"{host} reports {code:.60}."
-        if code.startswith(_PASSING_ERRORS):
+        public = code if re.fullmatch(r"[\w-]{1,60}", code) else "an error"
+        told = f"{host} reports {code}: {body['error'].get('info')}", f"{host} reports {public}."
+        if _PASSING_ERRORS.search(code):
             raise PassingError(*told, retry_after=_REST_SECONDS)
         raise ServiceError(*told)
     if "timed out" in str(body.get("warnings", {}).get("search", "")):
         raise PassingError(f"A search on {host} timed out half done.", retry_after=_REST_SECONDS)
+
+
+def require_some(host: str, found: Sized) -> None:
+    """Archived, a reply that wrongly holds nothing would cost its films their figures for good."""
+    if not found:
+        raise PassingError(f"{host} sent an empty result.", retry_after=_REST_SECONDS)
 
 
 def items(body: Any, *path: str) -> Iterator[Any]:

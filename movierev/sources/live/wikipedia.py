@@ -22,7 +22,7 @@ from movierev.sources.records import Film, Record
 from movierev.sources.wikipedia_details import infobox_records
 
 HOST = "en.wikipedia.org"
-PARSER_VERSION = 3
+PARSER_VERSION = 4
 
 _VIEWS_HOST = "wikimedia.org"
 _VIEWS = "/api/rest_v1/metrics/pageviews/per-article/en.wikipedia/all-access/user"
@@ -157,6 +157,7 @@ def _infoboxes(
     about_films = []
 
     def read(reply: Reply, body: Any) -> None:
+        wikimedia.require_some(HOST, body["query"]["pages"])
         found, records = leads(body, batch.subjects, items), []
         for film, link in films.items():
             if not (lead := found.get(link.title)):

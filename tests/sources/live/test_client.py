@@ -84,6 +84,12 @@ def test_a_redirect_to_another_host_is_not_followed(web, get):
     assert len(web.requests) == 1
 
 
+def test_a_redirect_to_a_malformed_address_is_an_error(web, get):
+    web.faults.append(("search", web.Answer(status=302, headers={"Location": "https://[/"})))
+    with pytest.raises(MovierevError, match="malformed address"):
+        get()
+
+
 def test_an_oversized_reply_is_refused_and_leaves_nothing(web, get, home):
     with pytest.raises(MovierevError, match="past the limit"):
         get(replace(API, largest=10))

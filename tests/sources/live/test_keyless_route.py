@@ -132,6 +132,21 @@ def test_no_top_is_chosen_while_a_candidates_request_has_failed(web, rows):
     assert len(web.asked("haswbstatement")) == 2
 
 
+def test_a_search_that_wrongly_finds_nothing_is_made_again(web, fetch):
+    web.populate([2015], 100)
+    web.faults.append(("haswbstatement", web.Answer({"query": {"search": []}})))
+    assert len(fetch("wikipedia", top=0).values) == 200
+
+
+def test_the_items_that_a_long_reply_leaves_out_are_asked_for_again(web, fetch):
+    web.items_a_reply = 10
+    result = fetch("wikipedia", top=0)
+    assert len(result.values) == 50
+    for offline in (False, True):
+        assert fetch("wikipedia", top=0, offline=offline).documents == result.documents
+    assert len(web.asked("wbgetentities")) == 3
+
+
 def test_an_archive_of_small_batches_is_read_and_its_wrong_values_go(web, known, rows, monkeypatch):
     moved, merged = web.films[1:3]
     moved.redirect = Redirect(moved.title, infobox(9, 90, 2015), f"Q{moved.number}")
