@@ -6,7 +6,7 @@ import logging
 import shutil
 import time
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -61,6 +61,13 @@ class Pass:
             )
         self._index = self._folder / "passes" / self.started_at.strftime(_STARTED)
         self.collection = f"{source}-{self._index.name}"
+        self._held = ExitStack()
+        self._aside: Path | None = None
+
+    def close(self) -> None:
+        """Give up the working folder. A later write takes a new one."""
+        self._held.close()
+        self._aside = None
 
     def find(self, url: str, *, unsettled_too: bool) -> Reply | None:
         """The archived reply to `url`. An unsettled one was unreadable, or worth asking again."""
@@ -113,12 +120,14 @@ class Pass:
         """Write aside and then move, to `path` or to the checksum, which is returned."""
         self._folder.mkdir(parents=True, exist_ok=True)
         digest = hashlib.sha256()
-        with working_folder(self._folder.parent) as aside:
-            with (aside / "bytes").open("wb") as file:
-                for chunk in chunks:
-                    digest.update(chunk)
-                    file.write(chunk)
-            (aside / "bytes").replace(path or self._folder / digest.hexdigest())
+        # Claiming a folder costs more than writing a reply, so one serves them all.
+        self._aside = self._aside or self._held.enter_context(working_folder(self._folder.parent))
+        unfinished = self._aside / "bytes"
+        with unfinished.open("wb") as file:
+            for chunk in chunks:
+                digest.update(chunk)
+                file.write(chunk)
+        unfinished.replace(path or self._folder / digest.hexdigest())
         return digest.hexdigest()
 
 

@@ -52,6 +52,7 @@ class Client:
 
     def close(self) -> None:
         self._session.close()
+        self.archive.close()
 
     def has_archived(self, service: Service, path: str, parameters: Mapping[str, object]) -> bool:
         url = _url(service, path, parameters)

@@ -90,9 +90,12 @@ def test_a_redirect_to_a_malformed_address_is_an_error(web, get):
         get()
 
 
-def test_an_oversized_reply_is_refused_and_leaves_nothing(web, get, home):
-    with pytest.raises(MovierevError, match="past the limit"):
-        get(replace(API, largest=10))
+def test_an_oversized_reply_is_refused_and_leaves_nothing(web, home):
+    with (
+        closing(Client(Pass(home, "test"))) as client,
+        pytest.raises(MovierevError, match="past the limit"),
+    ):
+        client.get(replace(API, largest=10), "/search", {"q": 2015001}, lambda reply: reply)
     assert not [path for path in home.rglob("*") if path.is_file()]
 
 
