@@ -41,9 +41,11 @@ def repeat(
         run_id: The run's number in `runs()`.
         run_code: Import and run the code that the run names, such as `my_module:model`.
             Without it such a run is refused, since a warehouse may come from anyone.
+        home, jobs, scheduler, progress: As in `evaluate`.
     """
     warehouse = Warehouse(home)
-    if not (found := stored_runs(warehouse, "run_id = ?", int(run_id))):
+    number = str(run_id).removesuffix(".0")
+    if not (found := number.isdecimal() and stored_runs(warehouse, "run_id = ?", int(number))):
         raise MovierevError(f"There is no run {run_id}. `movierev runs` lists them.")
     [run] = found
     study = _study_of(run)

@@ -56,7 +56,9 @@ def ingest_rows(summary: IngestSummary, *, lists: bool) -> pd.DataFrame:
 
 
 def _heading(summary: IngestSummary) -> str:
-    files = listed(list(summary["file"]), most=4)
+    # A live source's only reply would stand here with its whole address.
+    is_a_reply = summary["file"].str.startswith("https://")
+    files = listed(list(summary["file"].mask(is_a_reply, summary["collection"])), most=4)
     if summary["collection"].str.startswith("bundled-").all():
         files = "the bundled films"
     if summary.changes.dry_run:

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from itertools import groupby
+from itertools import groupby, permutations
 from pathlib import Path
 
 import numpy as np
@@ -65,7 +65,8 @@ def write_materials(
     consent: Text = None,
 ) -> None:
     """Write the table to `out` and the page to `html`, or neither if one of them is refused."""
-    if out is not None and html is not None and Path(out).resolve() == Path(html).resolve():
+    places = [Path(place).resolve() for place in (out, html) if place is not None]
+    if any(one.is_relative_to(other) for one, other in permutations(places, 2)):
         raise MovierevError(f"--out and --html both name {out}. Change one.")
     files = {} if out is None else {Path(out): _checked_table(stimuli, Path(out))}
     if html is not None:

@@ -21,6 +21,9 @@ def test_a_run_gives_the_same_numbers_after_later_ingests(small, say, cli, rows)
     checksums = movierev.runs()["data_sha256"]
     assert checksums[0] == checksums[2] != checksums[1]
     assert "evaluate" in cli("runs").stdout
+    for number in (9, 1.5, "last"):
+        with pytest.raises(movierev.MovierevError, match="There is no run"):
+            movierev.repeat(number)
 
 
 def test_a_flexibility_run_is_repeated(cli):

@@ -122,6 +122,7 @@ def test_a_study_page_gives_way_only_to_the_same_study_with_more_people(cli, fol
     for other in ("--seed 1", "--scales Price,Taste", "--participants 2"):
         refused = cli("design", *other.split(), "--html", "study.html", "--out", "b.csv", status=1)
         assert "another study" in refused.stderr
+    assert "both name" in cli("design", "--out", "b", "--html", "b/c.html", status=1).stderr
     with pytest.raises(MovierevError, match="page for participants"):
         write(out="study.html")
     assert contents(folder) == before

@@ -148,7 +148,7 @@ def item_records(film: Film, item: Any) -> Iterator[Record]:
             record = record._replace(problem=_narrowing(claim) or record.problem)
             dated = max(_days(_qualifiers(claim, _DATE)), default=None)
             if name == _BOX_OFFICE and released and dated and dated - released < _OPENING:
-                record = record._replace(problem="it is dated in the film's first month")
+                record = record._replace(problem="taken in mid-run, in the film's first month")
             if record.problem:
                 yield record
             else:
@@ -162,9 +162,9 @@ def _narrowing(claim: Any) -> str | None:
     """Any qualifier but the harmless ones may name a part, a period or an exception."""
     names = {name for name, snaks in (claim.get("qualifiers") or {}).items() if snaks}
     if _PART in names:
-        return "it applies only to a part"
+        return "not a whole sum: it applies only to a part"
     others = ", ".join(sorted(names - _LEAVE_IT_WHOLE))
-    return f"a qualifier may narrow it ({others})" if others else None
+    return f"perhaps not a whole sum, by its qualifier {others}" if others else None
 
 
 def _days(times: list[Any]) -> Iterator[date]:
@@ -228,4 +228,5 @@ def _amount(film: Film, variable: str, claim: Any) -> Record:
     quantity = _value(claim["mainsnak"])
     unit = quantity["unit"].rpartition("/")[2]
     currency = {_US_DOLLAR: "USD", "1": None}.get(unit, unit)
-    return Record(film, variable, float(quantity["amount"]), currency)
+    problem = None if currency else f"{variable} names no currency"
+    return Record(film, variable, float(quantity["amount"]), currency, problem=problem)

@@ -4,6 +4,7 @@ import logging
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from datetime import timedelta
 from functools import partial
 from math import ceil
@@ -17,7 +18,8 @@ from movierev.sources.live.failures import ServiceError, ShapeError
 from movierev.sources.live.job import Job
 from movierev.sources.live.service import Cost, setting
 from movierev.sources.live.wikidata import Sitelink
-from movierev.sources.live.wikipedia_redirects import is_about, leads
+from movierev.sources.live.wikipedia_redirects import Lead, is_about, leads
+from movierev.sources.money.grosses import WORLDWIDE, set_aside
 from movierev.sources.records import Film, Record
 from movierev.sources.wikipedia_details import infobox_records
 
@@ -163,8 +165,7 @@ def _infoboxes(
             if not (lead := found.get(link.title)):
                 continue
             if not is_about(film, link, lead):
-                problem = "Wikidata's link leads to an article about something else"
-                records.append(Record(film, text=lead.title, problem=problem))
+                records += _of_another_article(film, lead)
                 continue
             about_films.append(film)
             try:
@@ -177,6 +178,22 @@ def _infoboxes(
     wikimedia.call(job, HOST, batch.parameters, read)
     if len(about_films) >= 10 and articles.keys().isdisjoint(about_films):
         raise ShapeError("None has a film infobox. Wikipedia may have changed its template.")
+
+
+def _of_another_article(film: Film, lead: Lead) -> list[Record]:
+    """Its gross is set aside too, so that a ranking names the film if that gross is large."""
+    problem = "Wikidata's link leads to an article about something else"
+    grosses = []
+    with suppress(MovierevError):
+        grosses = [
+            set_aside(
+                record._replace(text=f"{lead.title}: {record.text}"),
+                f"not a whole gross of this film alone: {problem}",
+            )
+            for record in infobox_records(film, lead.wikitext)
+            if record.variable == WORLDWIDE and record.currency == "USD" and not record.problem
+        ]
+    return grosses or [Record(film, text=lead.title, problem=problem)]
 
 
 def _views_request(job: Job, article: str) -> tuple[str, str]:

@@ -64,7 +64,7 @@ def test_a_long_run_without_contact_details_stops_first(web, cli, home, monkeypa
     command = ("ingest", "--source", "wikipedia", "--years", 2015)
     assert "export MOVIEREV_CONTACT=" in cli(*command, status=1).stderr
     assert web.requests == list(home.iterdir()) == []
-    cli(*command, "--yes")
+    assert "https://" not in cli(*command, "--yes").stdout
     assert len(web.asked("pageviews")) == 25
     assert movierev.ingest(source="wikipedia", years=2015, candidates=25, dry_run=True)[
         "text"
@@ -176,6 +176,7 @@ def test_an_archive_of_small_batches_is_read_and_its_wrong_values_go(web, known,
     movierev.ingest(source="wikipedia", years=2015)
     assert rows(query) == [(90e6, moved.views + 1), (None, None)]
     assert len(web.requests) == 1
+    assert rows("SELECT imdb_id FROM unplaced_films(10)") == [(merged.id,)]
 
 
 def test_no_service_hears_of_a_provisional_film(web, say, rows):

@@ -120,6 +120,7 @@ STATEMENTS = [
     ),
     ([claim(900, "Q30"), claim(535, "Q30", rank="preferred")], [(US, 535e6, "USD")]),
     ([claim(40, "Q16")], []),
+    ([claim(40, "Q30", unit="1")], []),
     ([claim(158, "Q30", date="2015-05-03")], []),
     ([claim(535, "Q30", date="2015-00-00")], [(US, 535e6, "USD")]),
     ([claim(400, "Q13780930", P1011="Q30")], []),
@@ -174,6 +175,8 @@ def test_each_amount_is_stored_as_what_it_is_or_set_aside(web, serve, rows):
         dollars = {name: value for name, value, currency in expected if currency == "USD"}
         assert movies[film.id] == [dollars.get(name) for name in (BUDGET, US, WORLD)], case
         assert expected or film.id in set_aside, case
+    unplaced = {film for (film,) in rows("SELECT imdb_id FROM unplaced_films(100)")}
+    assert {film.id for film in web.films[-3:-1]} <= unplaced
 
 
 def test_a_series_that_claims_a_films_id_gives_it_nothing(web, fetch, monkeypatch):
