@@ -7,6 +7,9 @@ SELECT
     row_number() OVER (ORDER BY count(*) DESC, collection, raw_sha256) AS file_order
 FROM current_records GROUP BY collection, raw_sha256;
 
+-- The planner underrates the records, and would hold them in memory instead of the short tables.
+SET disabled_optimizers = 'join_order, build_side_probe_side';
+
 -- `file_order` also stands for the file's checksum, which is longer than all the rest.
 CREATE OR REPLACE TEMP TABLE said AS
 WITH statements AS (
@@ -36,6 +39,8 @@ FROM statements
 JOIN variables USING (variable)
 JOIN sources USING (source)
 SEMI JOIN films USING (imdb_id);
+
+RESET disabled_optimizers;
 
 CREATE OR REPLACE TEMP TABLE contested AS
 SELECT hash(imdb_id, variable) FROM said GROUP BY ALL HAVING count(*) > 1;
