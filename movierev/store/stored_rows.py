@@ -7,9 +7,9 @@ from datetime import UTC, datetime
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
-from movierev.sources.record_columns import RecordColumns, repeated, stacked
+from movierev.sources.record_columns import RecordColumns, compact, repeated, stacked
 from movierev.sources.records import Extract, Film, OwnColumn, Record
-from movierev.store.typed_frames import append, select_frame, typed
+from movierev.store.typed_frames import append, typed
 
 STORED_TABLES = ("records", "origins", "decisions", "own_variables")
 
@@ -54,7 +54,7 @@ class StoredRows:
     @classmethod
     def read(cls, connection: DuckDBPyConnection) -> "StoredRows":
         """All that a warehouse stores, totally ordered."""
-        return cls(*(select_frame(connection, table, "ORDER BY ALL") for table in STORED_TABLES))
+        return cls(*(_ordered(connection, table) for table in STORED_TABLES))
 
     @classmethod
     def joined(cls, several: Iterable["StoredRows"]) -> "StoredRows":
@@ -89,6 +89,15 @@ class StoredRows:
             self.decisions[~self.decisions["collection"].isin(collections)],
             self.own_variables[~self.own_variables["collection"].isin(collections)],
         )
+
+
+def _ordered(connection: DuckDBPyConnection, table: str) -> pd.DataFrame:
+    """Piece by piece, since DuckDB makes a new object for each cell of text."""
+    result = connection.execute(f"FROM {table} ORDER BY ALL")
+    pieces = [typed(pd.DataFrame(), table)]
+    while len(piece := typed(result.fetch_df_chunk(50), table)):
+        pieces.append(compact(piece).astype(piece.dtypes))
+    return stacked(pieces)
 
 
 def _with_provenance(records: pd.DataFrame, document: Extract) -> pd.DataFrame:

@@ -24,6 +24,7 @@ CARD = "README.md"
 TABLES = ("movies", "records", "origins", "decisions", "own_variables")
 FILES = (*(f"{table}.csv" for table in TABLES), CARD)
 
+_ROWS_AT_ONCE = 100_000
 _OWN_CHECKSUM = "descriptorSha256"
 _TIME_FORMATS = {"datetime": "%Y-%m-%dT%H:%M:%S.%fZ", "date": "%Y-%m-%d"}
 _SINCE_FORMAT = {"own_variables.csv": 2}
@@ -156,12 +157,20 @@ def _sealed(descriptor: dict[str, Any]) -> bytes:
 
 
 def _csv(frame: pd.DataFrame, table: TableDefinition) -> bytes:
+    return b"".join(
+        _csv_lines(frame.iloc[start : start + _ROWS_AT_ONCE], table, header=start == 0)
+        for start in range(0, len(frame) or 1, _ROWS_AT_ONCE)
+    )
+
+
+def _csv_lines(frame: pd.DataFrame, table: TableDefinition, *, header: bool) -> bytes:
     booleans = {c.name: "str" for c in table.columns if c.type == "boolean"}
     text = _with_text(frame, table, shield).astype(booleans)
     for name, time_format in _times(table).items():
         text[name] = text[name].dt.strftime(time_format)
     return text.to_csv(
         index=False,
+        header=header,
         lineterminator="\n",
         float_format=lambda number: str(number).removesuffix(".0"),
     ).encode()

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from movierev import limits
 from movierev.errors import MovierevError
 from movierev.schema import movies_table
 from movierev.sources.catalog import SOURCES
@@ -65,6 +66,11 @@ def write_snapshot(rows: StoredRows, folder: Path) -> None:
         used = set(ordered.records["source"])
         sources = [source for source in SOURCES.values() if source.name in used]
         files = pack(frames, movies, data_card(connection, sources), sources)
+    if max(map(len, files.values())) > limits.SNAPSHOT_FILE_BYTES:
+        log.warning(
+            "A file of this snapshot is past the limit of %d MB, so `ingest` will refuse it.",
+            limits.SNAPSHOT_FILE_BYTES // limits.MEGABYTE,
+        )
     try:
         _place(files, folder)
     except OSError as error:
