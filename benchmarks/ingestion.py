@@ -77,6 +77,37 @@ COPY (
 """
 
 
+# Each is as large as movierev/limits.py allows. One emoji makes a text take four bytes a character.
+_LARGEST = {
+    "JSON of films": """
+with open(path, "w", encoding="utf-8") as file:
+    for n in range(limits.FILM_ROWS):
+        row = {f"the figure {place}": n + place for place in range(9)}
+        print(json.dumps({"title": f"\U0001f3ac {n}", **row}, ensure_ascii=False), file=file)
+""",
+    "JSON of nested cells": """
+with open(path, "w") as file:
+    for n in range(limits.JSON_VALUES // 10):
+        file.write('{"title": "Film %d", "tags": ' % n + '{"a": ' * 8 + str(n) + "}" * 9 + "\\n")
+""",
+    "workbook": """
+openpyxl.Workbook().save(empty := io.BytesIO())
+with zipfile.ZipFile(empty) as old, zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as new:
+    for name in old.namelist():
+        if not name.startswith("xl/worksheets/"):
+            new.writestr(name, old.read(name))
+    with new.open("xl/worksheets/sheet1.xml", "w") as sheet:
+        sheet.write(b"<worksheet><sheetData>")
+        for n in range(1, 1 + limits.TABLE_CELLS // 40):
+            columns = (b"A", b"B", b"C", b"D", b"E", b"F", b"AN")
+            cells = b"".join(b'<c r="%s%d"><v>%d</v></c>' % (c, n, n) for c in columns)
+            sheet.write(b"<row>%s</row>" % cells)
+        sheet.write(b"</sheetData></worksheet>")
+""",
+}
+_IMPORTS = "import io, json, zipfile, openpyxl; from movierev import limits"
+
+
 def duckdb(sql: str, **fields: object) -> tuple[str, ...]:
     return python(f'import duckdb; duckdb.execute("""{sql.format(**fields)}""").fetchall()')
 
@@ -125,6 +156,26 @@ def million(folder: Path) -> None:
     timed(*duckdb(_TABLE, rows=1_000_000, folder=folder))
     timing = timed(*MOVIEREV, "ingest", folder / "films.csv", "--home", folder)
     show("ingest, 1,000,000 films onto an empty home", timing)
+
+
+def snapshots(folder: Path) -> None:
+    timed(*duckdb(_TABLE, rows=300_000, folder=folder))
+    timed(*MOVIEREV, "ingest", folder / "films.csv", "--home", folder)
+    pinned = folder / "pinned"
+    timing = timed(*MOVIEREV, "snapshot", pinned, "--include-restricted", "--home", folder)
+    size = f"records.csv has {(pinned / 'records.csv').stat().st_size / 2**20:.0f} MB"
+    show("snapshot, 300,000 films", timing, size)
+    show("ingest of that snapshot", timed(*MOVIEREV, "ingest", pinned, "--home", folder / "new"))
+
+
+def largest_files(folder: Path) -> None:
+    """Reading only: what a format needs is free again before any film is stored."""
+    path = folder / "table"
+    for name, code in _LARGEST.items():
+        timed(*python(f"{_IMPORTS}; path = {str(path)!r}{code}"))
+        read = f"read_grid(open({str(path)!r}, 'rb').read())"
+        timing = timed(*python(f"from movierev.tabular.grid import read_grid; {read}"))
+        show(f"read the largest {name}", timing)
 
 
 def onto_bundled(folder: Path) -> None:

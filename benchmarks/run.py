@@ -19,6 +19,8 @@ PARTS = {
     "tables": "ingestion:tables",
     "long-table": "ingestion:long_table",
     "million": "ingestion:million",
+    "snapshots": "ingestion:snapshots",
+    "largest-files": "ingestion:largest_files",
     "onto-bundled": "ingestion:onto_bundled",
     "own-data": "own_data:growth",
     "models": "models:against_scikit_learn",
