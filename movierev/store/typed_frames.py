@@ -42,10 +42,10 @@ def append(
     connection: DuckDBPyConnection, table: str, frame: pd.DataFrame, *, only_new: bool = False
 ) -> int:
     """Add rows to a table in schemas/ and return how many; `only_new` skips those already there."""
-    connection.register("incoming", typed(frame, table))
+    # DuckDB finds it by name. A registered frame would stay in memory until the commit.
+    frame_to_append = typed(frame, table)  # noqa: F841
     unless_present = f"EXCEPT FROM {table}" if only_new else ""
     [(added,)] = connection.execute(
-        f"INSERT INTO {table} FROM incoming {unless_present}"
+        f"INSERT INTO {table} FROM frame_to_append {unless_present}"
     ).fetchall()
-    connection.unregister("incoming")
     return int(added)

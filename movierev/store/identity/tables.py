@@ -94,16 +94,15 @@ def identify(connection: DuckDBPyConnection, within_limits: bool) -> None:
     if len(films) > _MANY_FILMS:
         read_title.cache_clear()
     columns = ["file", "given_id", "title", "year", "imdb_id", "alias", "candidates", "problem"]
-    frames = {
-        "found_rows": pd.DataFrame(rows, columns=columns, dtype=object),
-        "found_films": pd.DataFrame(films, columns=["imdb_id", "title", "year"], dtype=object),
-    }
-    for name, frame in frames.items():
-        texts = dict.fromkeys(frame.columns, "str")
-        connection.register(name, frame.astype(texts | {"year": "Int64"}))
+    # DuckDB finds them by name. A registered frame would stay in memory until the commit.
+    found_rows = _frame(rows, columns)  # noqa: F841
+    found_films = _frame(films, ["imdb_id", "title", "year"])  # noqa: F841
     connection.execute(_WRITE)
-    for name in frames:
-        connection.unregister(name)
+
+
+def _frame(rows: list[tuple[Any, ...]], columns: list[str]) -> pd.DataFrame:
+    types = dict.fromkeys(columns, "str") | {"year": "Int64"}
+    return pd.DataFrame(rows, columns=columns, dtype=object).astype(types)
 
 
 def _require_few_without_id(rows: list[Row]) -> None:
