@@ -89,7 +89,7 @@ def bound_memory(connection: DuckDBPyConnection, incoming: int, room: int) -> No
     if records + incoming > _MANY_RECORDS:
         # Each thread needs room of its own, and some steps cannot spill.
         threads = min(threads, 4)
-        megabytes = room * (120 * threads + (records + incoming) // 12_000)
+        megabytes = room * (120 * threads + (records + incoming) // 20_000)
         connection.execute(f"SET threads = {threads}; SET memory_limit = '{megabytes}MB'")
 
 
