@@ -14,6 +14,9 @@ from movierev.store.known_variables import variables_in
 _SQL_TYPES = {"integer": "BIGINT", "number": "DOUBLE", "date": "DATE", "string": "VARCHAR"}
 
 _IDENTIFY = "-- $identify"
+_COMMENTS = """
+SELECT table_name, column_name, comment FROM duckdb_columns() WHERE database_name = current_database()
+"""
 _IDENTITY_INPUTS = """
 SELECT concat_ws(
     ' ',
@@ -62,6 +65,8 @@ def describe(connection: DuckDBPyConnection) -> None:
     listed = connection.execute("SELECT view_name FROM duckdb_views() WHERE NOT internal")
     views = {name for (name,) in listed.fetchall()}
     statements = []
+    # Each comment rewrites its table's entry in the catalog, so those that stand are left alone.
+    standing = set(connection.execute(_COMMENTS).fetchall())
     movies = movies_table(variables_in(connection).values())
     for table in (tables() | {"movies": movies}).values():
         kind = "VIEW" if table.name in views else "TABLE"
@@ -69,6 +74,7 @@ def describe(connection: DuckDBPyConnection) -> None:
         statements += [
             f'COMMENT ON COLUMN {table.name}."{column.name}" IS {_literal(column.description)}'
             for column in table.columns
+            if (table.name, column.name, column.description) not in standing
         ]
     connection.execute(";".join(statements))
 

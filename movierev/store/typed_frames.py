@@ -28,7 +28,9 @@ def typed(frame: pd.DataFrame, table: str | TableDefinition) -> pd.DataFrame:
     columns = (tables()[table] if isinstance(table, str) else table).columns
     dtypes: dict[str, Any] = {column.name: DTYPES[column.type] for column in columns}
     frame = frame.reindex(columns=list(dtypes))
-    return frame.astype({name: t for name, t in dtypes.items() if frame[name].dtype != "category"})
+    held = frame.dtypes.astype(str)
+    wrong = {name: t for name, t in dtypes.items() if held[name] not in (t, "category")}
+    return frame.astype(wrong) if wrong else frame
 
 
 def select_frame(
@@ -42,6 +44,8 @@ def append(
     connection: DuckDBPyConnection, table: str, frame: pd.DataFrame, *, only_new: bool = False
 ) -> int:
     """Add rows to a table in schemas/ and return how many; `only_new` skips those already there."""
+    if not len(frame):
+        return 0
     # DuckDB finds it by name. A registered frame would stay in memory until the commit.
     frame_to_append = typed(frame, table)  # noqa: F841
     unless_present = f"EXCEPT FROM {table}" if only_new else ""

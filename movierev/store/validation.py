@@ -74,6 +74,8 @@ def value_problems(
 
 
 def _well_formed(frame: pd.DataFrame, table: str) -> pd.DataFrame:
+    if not len(frame):
+        return frame
     frame = frame.reset_index(drop=True)
     for column in tables()[table].columns:
         if column.type == "string":
