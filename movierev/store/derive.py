@@ -15,7 +15,8 @@ _SQL_TYPES = {"integer": "BIGINT", "number": "DOUBLE", "date": "DATE", "string":
 
 _IDENTIFY = "-- $identify"
 _COMMENTS = """
-SELECT table_name, column_name, comment FROM duckdb_columns() WHERE database_name = current_database()
+SELECT table_name, column_name, comment FROM duckdb_columns()
+WHERE database_name = current_database()
 """
 _IDENTITY_INPUTS = """
 SELECT concat_ws(
