@@ -86,6 +86,8 @@ def quick_commands(folder: Path) -> None:
         ("status Gladiator", "status('Gladiator')"),
         ("datasets", None),
         ("runs", "runs()"),
+        ("datasets", "datasets()"),
+        ("sources", "sources()"),
         ("pairs", "pairs()"),
         (f"snapshot {folder}/pinned", f"snapshot('{folder}/pinned')"),
         ("correct Gladiator budget 5000", "correct('Gladiator', 'budget', 6000)"),

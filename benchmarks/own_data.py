@@ -49,7 +49,7 @@ def growth(folder: Path) -> None:
     command("  with its report", "choices", people, out=folder / "people.html")
     command("  from 600 files", "choices", *sorted((folder / "days").iterdir()))
     command("choices, 1,000 people", "choices", folder / "people1000.csv")
-    command("choices, 10,000 people, four models", "choices", folder / "people10000.csv", **book)
+    command("choices, 10,000 people", "choices", folder / "people10000.csv")
     known = {"validities": ".9,.8,.7,.6"}
     both("strategies, 1,000 people", "strategies", folder / "people1000.csv", **known)
     command("strategies, 10,000 people", "strategies", folder / "people10000.csv", **known)
