@@ -97,7 +97,7 @@ def _is_coincidence(row: Profile, film: Profile, later: int, agreement: int) -> 
         return True
     digits = min(max(g / _last_digit(g) for g in one.grosses) for one in (row, film))
     if digits >= 1e5:
-        return later != 0 and (gross_ratio(row, film) or 1) > 1.0001
+        return later != 0 and (gross_ratio(row, film) or 1) > 1.00001
     return digits < 1000 and later != 0 and row.gross < 5e7
 
 

@@ -31,11 +31,14 @@ _LINKS = {"of", "in", "to", "on", "for", "at", "is", "with", "i", "me", "my", "y
 _LINKS |= {"de", "la", "le", "el", "les"}
 _INITIAL_DOT = re.compile(r"(?<=\b[^\W\d])\.(?=[^\W\d]\b)")
 _REISSUE = r"re-?(?:release|issue)|anniversary|remaster|restor|special edition|director'?s cut"
+_REISSUE += r"|(?:3-?d|imax) release|extended (?:cut|edition|version)"
 _EDITION_WORD = re.compile(rf"{_REISSUE}|imax|3-?d")
+# Copied from Box Office Mojo, the year or jubilee follows the title without a space.
+_OCCASION = r"(?:(?:19\d|20[0-3])\d|(?:100|\d\d?)(?:st|nd|rd|th|[ -]years?)) "
 _EDITION = re.compile(
     rf"\s*\([^()]*(?:{_REISSUE}|imax|3-?d)[^()]*\)$"
-    rf"|[\s:-]+(?:(?:in |an imax )?3-?d(?: experience| double feature)?|imax"
-    rf"|(?:\d+\w* )?(?:{_REISSUE})\w*)$"
+    r"|[\s:-]+(?:(?:in |an imax )?3-?d(?: experience| double feature)?|imax)$"
+    rf"|(?:[\s:-]+|(?<=.)[\s:-]*{_OCCASION})(?:{_REISSUE})\w*(?: (?:edition|(?:re-?)?release))?$"
 )
 _YEAR = re.compile(r"(?<=.)\((?:[^()]*\b)?(?:18|19|20)\d\d(?: film|/[ivx]+)?\)$|\(film\)$")
 _TRAILING_ARTICLE = re.compile(r"(.+), (les?|la|l|el|los|las|il|der|die|das)$")
