@@ -45,9 +45,8 @@ def without_foreign_budgets(
         return budgets
     option = column_option(mapping["budget"].column, "budget:USD")
     log.warning(
-        "Budgets of films from outside the US state no currency, so %d are set aside. If they are "
-        "dollars, add %s (or the code of their currency, such as GBP).",
-        len(doubted),
+        "Budgets of films from outside the US state no currency, so they are set aside. If they "
+        "are dollars, add %s (or the code of their currency, such as GBP).",
         option,
     )
     problem = f"a foreign budget has no stated currency; for dollars, add {option}"

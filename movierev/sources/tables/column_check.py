@@ -118,7 +118,9 @@ class _ColumnCheck:
             return vague_question(meaning.column, [one.variable.name for one in left], evidence)
         if readings:
             nearest = max(readings, key=lambda reading: reading.agreement.matching.sum())
-            self._refuse(meaning, nearest, self._rivals(nearest.agreement.variable, meaning))
+            rivals = self._rivals(nearest.agreement.variable, meaning)
+            if not any(rival.agreement.variable.name in self.mapping for rival in rivals):
+                self._refuse(meaning, nearest, rivals)
         return None
 
     def share_found_scale(self) -> None:

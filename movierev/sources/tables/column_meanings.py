@@ -13,7 +13,7 @@ from movierev.sources.tables.column_options import column_option, with_stated_un
 from movierev.sources.tables.header_units import ColumnMeaning, split_units
 from movierev.sources.text_values import is_worded, text_record
 from movierev.sources.title_types import is_title_type
-from movierev.tabular.grid import Grid, plain_name
+from movierev.tabular.grid import Grid, is_unknown, plain_name
 
 IGNORE = "ignore"
 FOREIGN_GROSS = "gross_foreign"
@@ -23,7 +23,8 @@ _DESCRIPTIVE_HEADERS = {
     "imdb_id": "imdblink imdburl movieimdblink tconst const imdbtitleid imdbtconst",
     "title": "movie film name movietitle filmtitle moviename filmname primarytitle englishtitle "
     "originaltitle filmlabel movielabel itemlabel",
-    "year": "releaseyear titleyear startyear movieyear yearreleased yr releasedyear",
+    "year": "releaseyear titleyear startyear movieyear yearreleased yr releasedyear "
+    "originalreleasedate releasedatetheaters intheatersdate intheaters",
     "title_type": "",
     FOREIGN_GROSS: "foreign foreigngross foreignboxoffice foreignsales international "
     "internationalgross internationalboxoffice internationalsales overseas overseasgross",
@@ -34,6 +35,7 @@ _DESCRIPTIVE_HEADERS = {
     "facebook_page": "facebookid",
 }
 NOT_VARIABLES = (*_DESCRIPTIVE_HEADERS, IGNORE)
+_WHOLE_RUN = re.compile("lifetime|total|cumulative")
 _TYPE_HEADERS = ("type", "kind", "mediatype", "contenttype")
 # Each names the film only where no column before it in this list, or outside it, does.
 _LESSER_TITLES = ("originaltitle", "name", "seriestitle", "releasegroup", "release")
@@ -72,8 +74,11 @@ def map_columns(grid: Grid, given: Mapping[str, str], added: Collection[str] = (
     for column in grid.columns:
         name, _ = split_units(column)
         meaning = replace(split_units(f"{column} {grid.units.get(column, '')}")[1], column=column)
-        found = stated.get(column) or known.get(name) or _by_content(grid, column)
-        if column not in stated and not _reads_as(found, grid, column):
+        found = stated.get(column) or known.get(name) or _whole_gross(name, known)
+        found = found or _by_content(grid, column)
+        if column not in stated and (
+            _is_empty(found, grid, column) or not _reads_as(found, grid, column)
+        ):
             found = None
         found = found or _category_named_by(name, grid, column)
         if column in added and found not in _DESCRIPTIVE_HEADERS:
@@ -106,7 +111,15 @@ def map_columns(grid: Grid, given: Mapping[str, str], added: Collection[str] = (
     mapping = {name: min(found, key=partial(_standing, name)) for name, found in candidates.items()}
     if "release_date" in mapping:
         mapping = {"year": mapping["release_date"]} | mapping
-    return ColumnClaims(mapping, doubtful)
+    # Beside a "Total Gross", a "Gross" is that of one year or weekend, so the total chooses first.
+    in_turn = sorted(doubtful, key=lambda meaning: not _WHOLE_RUN.search(meaning.column.lower()))
+    return ColumnClaims(mapping, {meaning: doubtful[meaning] for meaning in in_turn})
+
+
+def _whole_gross(header: str, known: Mapping[str, str]) -> str | None:
+    """A "Worldwide Lifetime Gross" is a worldwide gross."""
+    found = known.get(_WHOLE_RUN.sub("", header), "")
+    return found if found.startswith("gross_") else None
 
 
 def unclear_columns(questions: list[str]) -> MovierevError:
@@ -148,6 +161,13 @@ def _meanings_by_header() -> dict[str, str]:
 
 def _vaguely_named_by(header: str) -> list[str]:
     return [v.name for v in variables().values() if header in map(plain_name, v.vague_headers)]
+
+
+def _is_empty(name: str | None, grid: Grid, column: str) -> bool:
+    """An empty column must not keep a filled one from its meaning."""
+    cells = map(str, grid.stored[column])
+    # "Unknown" and "None" are titles too.
+    return not any(cells) if name == "title" else all(map(is_unknown, cells))
 
 
 def _reads_as(name: str | None, grid: Grid, column: str) -> bool:

@@ -146,6 +146,8 @@ def _require_only_names(
 ) -> None:
     """Without a value, a table is of use only if its job is to give ids their titles."""
     figures = [column for column in unused if holds_figures(grid, column)]
+    # The example should not be the rows' own numbers.
+    figures.sort(key=lambda column: grid.known(column).head(50).str.len().max() < 4)
     if refusals:
         raise MovierevError("\n  ".join(["It yields no value.", *refusals]))
     if figures or not {"imdb_id", "title"} <= set(mapping):

@@ -20,6 +20,8 @@ KnownValues = Callable[[Mapping[Any, Film]], pd.DataFrame]
 """Gives, by line, what is already known of the rows' films, with a column for each variable."""
 
 _SHORT_YEAR = re.compile(r"(?i)(?:.*[a-z].*[-/ ,]|\d\d?[-/.]\d\d?[-/.]|')?(\d\d)(?: \d\d?:[\d:]+)?")
+_PLACE = r"^\d[\d,]*\.\s+"
+_FOOTNOTES = re.compile(r"(?<=\S)(?:\s*(?:\[(?:[a-z]|(?:nb|note|#)? ?\d{1,3})\]|[†‡]))+$")
 
 log = logging.getLogger(__name__)
 
@@ -29,8 +31,10 @@ def row_films(
 ) -> dict[Any, Film]:
     ids = texts_of(grid, mapping, "imdb_id")
     years = texts_of(grid, mapping, "year")
+    if len(years) < len(grid.lines):
+        years = texts_of(grid, mapping, "release_date") | years
     # "Unknown" and "None" are titles too.
-    titles = grid.texts(mapping["title"].column).to_dict() if "title" in mapping else {}
+    titles = _bare_titles(grid.texts(mapping["title"].column)) if "title" in mapping else {}
     if grid.assumed_encoding:
         from ftfy import fix_encoding
 
@@ -47,6 +51,17 @@ def row_films(
     undated = {line: text for line, text in years.items() if films[line].year is None}
     films |= _with_short_years(films, undated, known)
     return films if "observed_at" in mapping else _told_apart(films)
+
+
+def _bare_titles(cells: "pd.Series[str]") -> dict[Any, str]:
+    """Without the places and footnote marks of a list that was copied from a web page."""
+    first = cells[cells != ""].head(50)
+    if len(first) > 2 and first.str.match(_PLACE).all():
+        cells = cells.str.replace(_PLACE, "", regex=True)
+    return {
+        line: _FOOTNOTES.sub("", title) if title.endswith(("]", "†", "‡")) else title
+        for line, title in cells.to_dict().items()
+    }
 
 
 def _told_apart(films: dict[Any, Film]) -> dict[Any, Film]:

@@ -190,3 +190,10 @@ def test_collected_values_check_a_table_and_other_tables_do_not():
 def test_real_tables_need_no_options(name, taken, left_out, samples, known):
     records = parse_table(Path(samples, "tables", name).read_bytes(), name, {}, known=known).records
     assert {r.variable for r in records if not r.problem} & (taken | left_out) == taken
+
+
+def test_a_total_gross_is_taken_before_that_of_one_year(films, stored, caplog):
+    total = films["gross_domestic_usd"]
+    found = stored({"Gross": total.mask(films.index % 10 == 0, total // 2), "Total Gross": total})
+    assert found == {"gross_domestic": total.tolist()}
+    assert "disagrees" not in caplog.text

@@ -27,12 +27,42 @@ def values(text, encoding=None, **columns):
         ("title,release date,budget\nEcho,12-Jun-98,5000\n", (None, "Echo", 1998)),
         ("title,release date,budget\nEcho (1997),2012-04-04,5000\n", (None, "Echo", 1997)),
         ("title,year,budget\nEcho,2004-05,5000\n", (None, "Echo", 2004)),
+        ("title,original_release_date,budget\nEcho,2004-04-04,5000\n", (None, "Echo", 2004)),
+        ("title,year,release date,budget\nEcho,,2004-04-04,5000\n", (None, "Echo", 2004)),
+        ("title,name,year,budget\n,Echo,2004,5000\n", (None, "Echo", 2004)),
+        ("title,year,budget\nUnknown,2011,5000\n", (None, "Unknown", 2011)),
+        ("title,year,budget\nEcho[2][nb 1] †,2004,5000\n", (None, "Echo", 2004)),
+        ("title,year,budget\n[REC],2007,5000\n", (None, "[REC]", 2007)),
         ("title,year,Title Type,budget\nEcho,2004,Película,5000\n", (None, "Echo", 2004)),
         ("title,year,Title Type,budget\nEcho,2004,Filme,5000\n", (None, "Echo", 2004)),
     ],
 )
 def test_a_row_names_its_film(text, film):
     assert {record.film for record in values(text)} == {film}
+
+
+def test_a_numbered_list_loses_its_numbers():
+    found = values("title,year,budget\n1. Echo,2004,5000\n2. 300,2006,5000\n3. Up,2009,5000\n")
+    assert [record.film.title for record in found] == ["Echo", "300", "Up"]
+
+
+def test_a_date_gives_the_year_that_its_row_lacks():
+    found = values("title,year,released\nEcho,2003,2004-04-04\nUp,,2009-05-29\n")
+    assert [record.film.year for record in found] == [2003, 2009]
+
+
+def test_lifetime_grosses_are_summed_past_an_empty_column():
+    header = "title,year,Worldwide,Domestic Lifetime Gross,Foreign Lifetime Gross"
+    found = values(f"{header}\nEcho,2004,-,5000,7000\n")
+    assert {r.variable: r.value for r in found} == {
+        "gross_domestic": 5000,
+        "gross_worldwide": 12000,
+    }
+
+
+def test_the_advice_does_not_take_a_rank_for_its_example():
+    with pytest.raises(MovierevError, match="--column Spent=budget"):
+        values("Rank,title,year,Spent\n1,Echo,2004,5000000\n")
 
 
 @pytest.mark.parametrize(
