@@ -20,6 +20,7 @@ KnownValues = Callable[[Mapping[Any, Film]], pd.DataFrame]
 """Gives, by line, what is already known of the rows' films, with a column for each variable."""
 
 _SHORT_YEAR = re.compile(r"(?i)(?:.*[a-z].*[-/ ,]|\d\d?[-/.]\d\d?[-/.]|')?(\d\d)(?: \d\d?:[\d:]+)?")
+_DATED_TITLE = re.compile(r"(.+?)\s*[(\[](?:[IVX]+ )?(\d{4})(?:(?: \w+)? film|/[IVX]+)?[)\]]")
 _PLACE = r"^\d[\d,]*\.\s+"
 _FOOTNOTES = re.compile(r"(?<=\S)(?:\s*(?:\[(?:[a-z]|(?:nb|note|#)? ?\d{1,3})\]|[†‡]))+$")
 
@@ -43,7 +44,7 @@ def row_films(
     films, read_year = {}, cache(_year)
     for line in grid.lines.tolist():
         title, year = titles.get(line) or None, read_year(years.get(line, ""))
-        if title and title.endswith(")") and (dated := re.fullmatch(r"(.+?)\s*\((\d{4})\)", title)):
+        if title and title.endswith((")", "]")) and (dated := _DATED_TITLE.fullmatch(title)):
             # A date may be that of a later release.
             is_date = not years.get(line, "").isdigit()
             title, year = dated[1], (_year(dated[2]) or year) if is_date else year
