@@ -121,6 +121,12 @@ def test_two_films_of_one_title_and_year_in_one_table_stay_apart():
     assert outcomes([known("Home", gross=9.1e7), small, big])[1:] == ["new-2005-home", ID]
 
 
+def test_a_namesake_of_the_same_year_waits_if_two_exact_grosses_are_far_apart():
+    row = mine("Tide", gross=79_012_291)
+    assert outcomes([known("Tide", gross=4_938_269), row])[1] == "waits"
+    assert outcomes([known("Tide", gross=4_900_000), row])[1] == ID
+
+
 def test_a_gross_split_between_years_makes_no_second_film():
     assert outcomes([mine("Tide", 2005, 3e8), mine("Tide", 2006, 4e8)]) == [
         "new-2005-tide",
@@ -128,7 +134,7 @@ def test_a_gross_split_between_years_makes_no_second_film():
     ]
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(100))
 def test_tables_with_namesakes_in_any_order_lose_nothing_and_repeat_no_film(seed):
     chance = random.Random(seed)
     grosses = chance.sample([1_234_567 * 4**power + power for power in range(6)], 6)

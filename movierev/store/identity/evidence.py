@@ -124,7 +124,14 @@ def _gross_points(row: Profile, film: Profile, title: Likeness, later: int) -> i
     is_small = max(row.gross, film.gross) < 1e6
     if title is not Likeness.SAME or abs(later) > 1:
         return -5 if ratio > (3 if is_small or title is Likeness.SAME else 1.5) else 0
-    return 0 if ratio <= 3 or is_small else -3 if later else -2
+    if ratio <= 3 or is_small:
+        return 0
+    # A round gross may have been taken in mid-run. Two exact ones are likelier two films'.
+    return -3 if later or (_has_exact_gross(row) and _has_exact_gross(film)) else -2
+
+
+def _has_exact_gross(film: Profile) -> bool:
+    return any(gross >= max(1e6, 1e5 * _last_digit(gross)) for gross in film.grosses)
 
 
 def _weigh_within_a_file(row: Profile, film: Profile, file: str) -> int:
