@@ -47,7 +47,7 @@ def repeated(sender, move_to, cli, *files):
 
 
 def test_the_bundled_films_need_only_the_options_that_were_changed(bundled, monkeypatch):
-    monkeypatch.setattr(recipes, "find_films", pytest.fail)  # a second warehouse takes seconds
+    monkeypatch.setattr(recipes, "film_data", pytest.fail)  # a second warehouse takes seconds
     result = movierev.evaluate(ranks="paper", draws=0, replications=5, top=100, models=MODELS[1])
     assert document_of(result).commands == [
         f"movierev report --ranks paper --draws 0 --models {MODELS[1]} --out report.html"

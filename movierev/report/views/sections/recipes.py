@@ -3,7 +3,8 @@
 import os
 import shlex
 import tempfile
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import MISSING, dataclass, fields, replace
 from datetime import date
 from pathlib import Path
@@ -17,12 +18,11 @@ from movierev.report.document import Recipe
 from movierev.report.wording import listed
 from movierev.schema import variables
 from movierev.settings import Settings
-from movierev.store.film_data import film_data
+from movierev.store.film_data import FilmData, film_data
 from movierev.store.snapshots.read import load_movies, read_snapshot
 from movierev.store.warehouse import Warehouse
 from movierev.studies.accuracy import AccuracyResult
-from movierev.studies.movies.films import find_films
-from movierev.studies.movies.selection import Selection
+from movierev.studies.movies.selection import Selection, select_films
 from movierev.studies.movies.settings import FilmSettings
 from movierev.studies.own_tables import TablesResult
 from movierev.years import format_years
@@ -170,10 +170,11 @@ def films_recipe(
     # The variations reach beyond the run's own films and cues.
     used = seen.collections if varied else [name for its in seen.origin.values() for name in its]
     all_bundled = all(name.startswith("bundled-") for name in used)
-    by_default = all_bundled and (
-        _is_the_usual_run(selection) or _bundled_films_give(selection, _CHOSEN_FROM_DATA)
-    )
-    bundled = by_default or (all_bundled and _bundled_films_give(selection, ()))
+    bundled = by_default = all_bundled and _is_the_usual_run(selection)
+    if all_bundled and not by_default:
+        with _bundled_films(selection) as data:
+            by_default = _gives(data, selection, _CHOSEN_FROM_DATA)
+            bundled = by_default or _gives(data, selection, ())
     # A snapshot leaves these out, so the recipient ingests them by name.
     published = [] if bundled else sorted(set(filter(None, map(_dataset_of, seen.collections))))
     needs_snapshot = not bundled and not (published and _otherwise_bundled(selection))
@@ -227,12 +228,19 @@ def _dataset_of(collection: str) -> str | None:
     return source if source in DATASETS else None
 
 
-def _otherwise_bundled(selection: Selection[Any]) -> bool:
-    """Whether the warehouse held today's bundled films, published data sets, and nothing else."""
+@contextmanager
+def _bundled_films(selection: Selection[Any]) -> Iterator[FilmData]:
+    """What a recipient's empty folder would offer this run."""
     with (
         tempfile.TemporaryDirectory() as empty,
         film_data(Warehouse(empty), read_snapshot(), selection.settings.cutoff) as data,
     ):
+        yield data
+
+
+def _otherwise_bundled(selection: Selection[Any]) -> bool:
+    """Whether the warehouse held today's bundled films, published data sets, and nothing else."""
+    with _bundled_films(selection) as data:
         theirs = data.seen()
     seen = selection.provenance
     others = {name: size for name, size in seen.collections.items() if not _dataset_of(name)}
@@ -257,14 +265,13 @@ def _is_the_usual_run(selection: Selection[Any]) -> bool:
     return ours == theirs and known == selection.provenance.known
 
 
-def _bundled_films_give(selection: Selection[Any], left_to_the_data: Sequence[str]) -> bool:
+def _gives(data: FilmData, selection: Selection[Any], left_to_the_data: Sequence[str]) -> bool:
     """Tried, since a correction or an older copy of the bundled films can change a value."""
     settings = replace(selection.settings, **dict.fromkeys(left_to_the_data))
-    with tempfile.TemporaryDirectory() as empty:
-        try:
-            theirs, _ = find_films(settings, Warehouse(empty))
-        except MovierevError:
-            return False
+    try:
+        theirs = select_films(data, settings)
+    except MovierevError:
+        return False
     return (
         theirs.settings == selection.settings
         and theirs.checksum == selection.checksum
