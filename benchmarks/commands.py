@@ -86,7 +86,6 @@ def quick_commands(folder: Path) -> None:
         ("status Gladiator", "status('Gladiator')"),
         ("datasets", None),
         ("runs", "runs()"),
-        ("datasets", "datasets()"),
         ("sources", "sources()"),
         ("pairs", "pairs()"),
         (f"snapshot {folder}/pinned", f"snapshot('{folder}/pinned')"),

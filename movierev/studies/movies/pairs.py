@@ -55,12 +55,12 @@ def pairs(
 
 def sampler_of(selection: Selection[Any]) -> PairSampler:
     settings, films = selection.settings, selection.complete
+    years, criterion = (films[name].to_numpy(dtype=float) for name in ("year", selection.criterion))
+    cues = films[selection.cues].to_numpy(dtype=float)
 
     def group(year: int, count: int) -> Group:
-        members = films[films["year"] == year]
-        cues = members[selection.cues].to_numpy(dtype=float)
-        criterion = members[selection.criterion].to_numpy(dtype=float)
-        return Group(year, np.log1p(cues) if settings.log else cues, criterion, count)
+        its = cues[years == year]
+        return Group(year, np.log1p(its) if settings.log else its, criterion[years == year], count)
 
     tests = tuple(group(year, settings.test_pairs) for year in selection.test_years)
     return PairSampler(group(settings.train_year, settings.train_pairs), tests, settings.seed)

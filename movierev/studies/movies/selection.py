@@ -3,6 +3,7 @@
 import hashlib
 import shlex
 from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 import pandas as pd
@@ -108,7 +109,7 @@ class Selection(Generic[ItsSettings]):
         """The films as `run_films` keeps them, one value a row."""
         return self.films.melt(_FILM_COLUMNS, var_name="variable").assign(variation=0)
 
-    @property
+    @cached_property
     def checksum(self) -> str:
         return hashlib.sha256(
             self.films.to_csv(index=False, lineterminator="\n").encode()
@@ -299,15 +300,15 @@ def _enough_pairs(
     top: pd.DataFrame, years: list[int], criterion: str, cues: list[str], settings: FilmSettings
 ) -> tuple[int, ...]:
     """The test years that can supply their pairs. A year that the user named must."""
-    test_years = []
+    test_years, complete = [], top.dropna(subset=cues)
+    its_year, outcome = (complete[name].to_numpy(dtype=float) for name in ("year", criterion))
     for year in years:
-        films = top[top["year"] == year]
         training = year == settings.train_year
         wanted = settings.train_pairs if training else settings.test_pairs
-        available = count_pairs(films.dropna(subset=cues)[criterion].to_numpy())
+        available = count_pairs(outcome[its_year == year])
         if available < wanted and (training or settings.test_years):
             option = "--train-pairs" if training else "--test-pairs"
-            shortage = _shortage(films, cues, year, available, wanted, option)
+            shortage = _shortage(top[top["year"] == year], cues, year, available, wanted, option)
             if settings.cutoff:
                 shortage += f" Scores and counts must be observed by {settings.cutoff.date()}."
             raise TooFewFilmsError(shortage, year)
