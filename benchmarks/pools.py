@@ -18,20 +18,20 @@ def against_joblib(folder: Path) -> None:
     """The two take turns, so that other work on the machine slows both alike."""
     stored, home = folder / "stored", folder / "home"
     timed(*MOVIEREV, "evaluate", "--home", stored)
-    for command in ("evaluate", "flexibility"):
+    for command in ("evaluate --resamples 0", "evaluate", "flexibility"):
         seconds: dict[str, list[float]] = {pool: [] for pool in POOLS}
         for turn in range(ROUNDS):
             for pool in sorted(POOLS, reverse=turn % 2 == 1):
-                if command == "evaluate":
+                if command != "flexibility":
                     shutil.copytree(stored, home)
-                seconds[pool].append(timed(*POOLS[pool], command, "--home", home).seconds)
+                seconds[pool].append(timed(*POOLS[pool], *command.split(), "--home", home).seconds)
                 shutil.rmtree(home, ignore_errors=True)
         for pool, times in seconds.items():
             each = " ".join(f"{time:.1f}" for time in times)
-            print(f"{command:12} {pool:7} median {statistics.median(times):5.1f} s  ({each})")
+            print(f"{command:22} {pool:7} median {statistics.median(times):5.1f} s  ({each})")
         ratios = [theirs / ours for ours, theirs in zip(*seconds.values(), strict=True)]
         print(
-            f"{command:12} joblib takes {statistics.median(ratios):.2f} times as long "
+            f"{command:22} joblib takes {statistics.median(ratios):.2f} times as long "
             f"({min(ratios):.2f} to {max(ratios):.2f})",
             flush=True,
         )
