@@ -51,7 +51,7 @@ def kill_ingests(kills: int, seed: int) -> Counter[str]:
             # The writing comes last, so later moments are likelier.
             time.sleep(duration * chance.random() ** 0.5)
             running = process.poll() is None
-            process.send_signal(signal.SIGINT if attempt % 3 == 1 else signal.SIGKILL)
+            process.send_signal(signal.SIGINT if attempt % 3 == 2 else signal.SIGKILL)
             process.wait()
             found = state(home)
             movierev.ingest(home=home)

@@ -33,7 +33,7 @@ def movies_after(batches):
         ]
 
 
-@settings(max_examples=6)
+@settings(max_examples=12)
 @given(st.lists(FILES, min_size=3, max_size=5), st.randoms(use_true_random=False))
 def test_order_and_repetition_of_ingests_do_not_change_movies(document, files, chance):
     batches = [

@@ -199,7 +199,7 @@ def test_a_full_disk_leaves_the_state_before(small, rows):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 def test_killed_ingests_damage_nothing():
-    assert kill_ingests(2, seed=0)["damaged"] == 0
+    assert kill_ingests(3, seed=0)["damaged"] == 0
 
 
 def test_the_example_queries_run(small, cli):
