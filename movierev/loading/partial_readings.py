@@ -10,10 +10,9 @@ from dataclasses import replace
 import pandas as pd
 
 from movierev.store.snapshots.read import read_snapshot
-from movierev.store.stored_rows import StoredRows
+from movierev.store.stored_rows import FILE_KEY, StoredRows
 from movierev.store.warehouse import Warehouse
 
-_FILE = ["collection", "raw_sha256"]
 _FILM = ["imdb_id", "title", "year"]
 _HELD = """
 SELECT DISTINCT collection, raw_sha256, parser_version AS held_version, imdb_id, title, year
@@ -29,13 +28,13 @@ def without_partial_readings(rows: StoredRows, warehouse: Warehouse) -> StoredRo
     if not warehouse.exists() or not records["collection"].str.startswith("bundled-").any():
         return rows
     with warehouse.reading() as connection:
-        held = connection.execute(_HELD).df().astype(records.dtypes[_FILE + _FILM].to_dict())
-    versions = held[[*_FILE, "held_version"]].drop_duplicates()
-    dated = records.merge(versions, how="left", on=_FILE).set_axis(records.index)
+        held = connection.execute(_HELD).df().astype(records.dtypes[FILE_KEY + _FILM].to_dict())
+    versions = held[[*FILE_KEY, "held_version"]].drop_duplicates()
+    dated = records.merge(versions, how="left", on=FILE_KEY).set_axis(records.index)
     is_newer = (dated["parser_version"] > dated["held_version"]).fillna(False)
     newer = records[is_newer]
-    superseded = held.merge(newer[_FILE].drop_duplicates())
-    renewed = superseded.merge(newer[_FILE + _FILM].drop_duplicates())
+    superseded = held.merge(newer[FILE_KEY].drop_duplicates())
+    renewed = superseded.merge(newer[FILE_KEY + _FILM].drop_duplicates())
     if len(renewed) == len(superseded) or _is_whole(newer):
         return rows
     log.warning(
@@ -47,4 +46,4 @@ def without_partial_readings(rows: StoredRows, warehouse: Warehouse) -> StoredRo
 
 def _is_whole(records: pd.DataFrame) -> bool:
     """Whether they are as many as this version of movierev bundles for the same files."""
-    return len(records) >= len(read_snapshot().records.merge(records[_FILE].drop_duplicates()))
+    return len(records) >= len(read_snapshot().records.merge(records[FILE_KEY].drop_duplicates()))

@@ -79,9 +79,8 @@ class Tradeoff:
     @cached_property
     def regressions(self) -> "dict[str, GLMResults]":
         """statsmodels' fit of each form to the run's own draw."""
-        ranks, own = np.asarray(self.rank_scores, np.float64), self.scores.correct[0]
         return {
-            form: fit_regression(ranks, own, self.scores.trials, form)
+            form: fit_regression(self._ranks, self.scores.correct[0], self.scores.trials, form)
             for form in self.forms.compared
         }
 
@@ -95,24 +94,32 @@ class Tradeoff:
         """Of the run's own draw: `r`, `r_cue_users` (without the models that ignore the cues),
         `aic_<form>`, the reported form's coefficients `b<power>` with their standard errors
         `se<power>`, and its `peak` (NaN: no interior peak)."""
-        ranks = np.asarray(self.rank_scores, np.float64)
-        fits = {form: _as_curves(fit, form, ranks) for form, fit in self.regressions.items()}
-        return _draw_statistics(ranks, self.scores, slice(1), fits, self.forms.reported).iloc[0]
+        fits = {form: _as_curves(fit, form, self._ranks) for form, fit in self.regressions.items()}
+        return self._draw_statistics(slice(1), fits).iloc[0]
 
     @cached_property
     def spread(self) -> pd.DataFrame:
         """The columns of `statistics`, with a row for each further draw."""
-        ranks, scores, further = (
-            np.asarray(self.rank_scores, np.float64),
-            self.scores,
-            slice(1, None),
-        )
+        further, trials = slice(1, None), self.scores.trials
         fits = {
-            form: fit_curves(ranks, scores.correct[further], scores.trials, form)
+            form: fit_curves(self._ranks, self.scores.correct[further], trials, form)
             for form in self.forms.compared
         }
-        table = _draw_statistics(ranks, scores, further, fits, self.forms.reported)
+        table = self._draw_statistics(further, fits)
         return table.set_axis(pd.RangeIndex(1, len(table) + 1, name="draw"))
+
+    @property
+    def _ranks(self) -> Floats:
+        return np.asarray(self.rank_scores, np.float64)
+
+    def _draw_statistics(self, draws: slice, fits: dict[str, Curves]) -> pd.DataFrame:
+        accuracy, reported = self.scores.by_draw[draws], self.forms.reported
+        table = _statistics(self._ranks, accuracy, self.scores.uses_cues, fits[reported], reported)
+        for place, (form, curves) in enumerate(fits.items(), start=2):
+            table.insert(place, f"aic_{form}", curves.aic)
+        for power in POWERS[reported]:
+            table[f"se{power}"] = fits[reported].standard_errors[:, power]
+        return table
 
     @property
     def shows_tradeoff(self) -> bool:
@@ -171,17 +178,6 @@ def _as_curves(fit: "GLMResults", form: str, ranks: Floats) -> Curves:
     coefficients[0, POWERS[form]], errors[0, POWERS[form]] = fit.params, fit.bse
     peak = interior_peak(coefficients, ranks.min(), ranks.max())
     return Curves(coefficients, errors, np.array([fit.aic]), peak)
-
-
-def _draw_statistics(
-    ranks: Floats, scores: Scores, draws: slice, fits: dict[str, Curves], reported: str
-) -> pd.DataFrame:
-    table = _statistics(ranks, scores.by_draw[draws], scores.uses_cues, fits[reported], reported)
-    for place, (form, curves) in enumerate(fits.items(), start=2):
-        table.insert(place, f"aic_{form}", curves.aic)
-    for power in POWERS[reported]:
-        table[f"se{power}"] = fits[reported].standard_errors[:, power]
-    return table
 
 
 def _statistics(

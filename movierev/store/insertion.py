@@ -15,10 +15,8 @@ from movierev.store.changes import IngestSummary, remember, summarise
 from movierev.store.connections import bound_memory
 from movierev.store.derive import derive, describe
 from movierev.store.snapshot_ownership import note_lenders, outcomes, settle
-from movierev.store.stored_rows import StoredRows
+from movierev.store.stored_rows import FILE_KEY, StoredRows
 from movierev.store.warehouse import Warehouse
-
-_FILE = ["collection", "raw_sha256"]
 
 
 def store(
@@ -47,7 +45,9 @@ def _add(
 ) -> IngestSummary:
     parked.seek(0)
     rows: StoredRows = pickle.load(parked)
-    offered = rows.records.groupby(_FILE, as_index=False).size().astype(dict.fromkeys(_FILE, "str"))
+    offered = (
+        rows.records.groupby(FILE_KEY, as_index=False).size().astype(dict.fromkeys(FILE_KEY, "str"))
+    )
     # A user's own decision comes without records.
     has_records = len(rows.records) > 0
     with warehouse.writing() as connection:

@@ -12,6 +12,8 @@ from movierev.sources.records import Extract, Film, OwnColumn, Record
 from movierev.store.typed_frames import append, typed
 
 STORED_TABLES = ("records", "origins", "decisions", "own_variables")
+FILE_KEY = ["collection", "raw_sha256"]
+"""The columns that tell which file a record came from."""
 
 
 @dataclass(frozen=True)
@@ -66,11 +68,10 @@ class StoredRows:
 
         No record may come twice, which `validate` sees to.
         """
-        may_be_held = dict.fromkeys(STORED_TABLES, True)
         held = connection.execute("SELECT DISTINCT collection FROM records").df()["collection"]
-        may_be_held["records"] = bool(self.records["collection"].isin(held).any())
+        all_new = () if self.records["collection"].isin(held).any() else ("records",)
         added = {
-            table: append(connection, table, getattr(self, table), only_new=may_be_held[table])
+            table: append(connection, table, getattr(self, table), only_new=table not in all_new)
             for table in STORED_TABLES
         }
         connection.execute(

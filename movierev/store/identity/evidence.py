@@ -12,6 +12,8 @@ POSSIBLE = 5
 SAME_DIGITS = 4
 _SAME_DOLLARS = 7
 _FESTIVAL_YEARS = 3
+_EXACT = 1e5
+"""A gross is exact if it is this many times its last digit, and so has six digits or more."""
 
 
 def weigh(row: Profile, film: Profile) -> int:
@@ -96,7 +98,7 @@ def _is_coincidence(row: Profile, film: Profile, later: int, agreement: int) -> 
     if is_told_apart and (_ratio(row.worldwide, film.worldwide) or 1) > 1.5:
         return True
     digits = min(max(g / _last_digit(g) for g in one.grosses) for one in (row, film))
-    if digits >= 1e5:
+    if digits >= _EXACT:
         return later != 0 and (gross_ratio(row, film) or 1) > 1.00001
     return digits < 1000 and later != 0 and row.gross < 5e7
 
@@ -131,7 +133,7 @@ def _gross_points(row: Profile, film: Profile, title: Likeness, later: int) -> i
 
 
 def _has_exact_gross(film: Profile) -> bool:
-    return any(gross >= max(1e6, 1e5 * _last_digit(gross)) for gross in film.grosses)
+    return any(gross >= max(1e6, _EXACT * _last_digit(gross)) for gross in film.grosses)
 
 
 def _weigh_within_a_file(row: Profile, film: Profile, file: str) -> int:
@@ -168,7 +170,7 @@ def _agreement(mine: Sequence[float], theirs: Sequence[float]) -> int:
             if gap > 0.01 * one:
                 continue
             step = max(_last_digit(one), _last_digit(other))
-            if gap == 0 and one >= 1e5 * step:
+            if gap == 0 and one >= _EXACT * step:
                 return _SAME_DOLLARS
             # One list rounds to three digits, and another cuts off there.
             if one >= 100 * step and gap < max(step, 0.0005 * one):
